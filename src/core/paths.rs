@@ -1,0 +1,183 @@
+//! Paths as text: no file is read, and every system gives the same answer.
+//!
+//! A resolved path is absolute, uses forward slashes and holds no `.` or `..`: `/a/b`, `C:/a/b` or
+//! `//server/share/a`. Its own shape says whether Windows rules apply to it.
+
+use std::borrow::Cow;
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// Whether `path` starts at a drive or a network share, so that its case does not matter.
+pub fn is_windows(path: &str) -> bool {
+    match path.as_bytes() {
+        [drive, b':'] | [drive, b':', b'/' | b'\\', ..] => drive.is_ascii_alphabetic(),
+        [b'/' | b'\\', b'/' | b'\\', next, ..] => !matches!(next, b'/' | b'\\'),
+        _ => false,
+    }
+}
+
+/// Makes `path` absolute, starting at the folder `base`, or at `home` after a leading `~`.
+///
+/// A backslash is a separator, except in an absolute POSIX path, where it is part of a real name.
+pub fn resolve(base: &str, path: &str, home: &str) -> String {
+    let (base, path) = match path.strip_prefix('~') {
+        Some(rest) if rest.is_empty() || rest.starts_with(SEPARATORS) => (home, rest.trim_start_matches(SEPARATORS)),
+        _ => (base, path),
+    };
+    if is_windows(path) || (path.starts_with('/') && !is_windows(base)) {
+        return Absolute::parse(path).text;
+    }
+    let mut resolved = Absolute::parse(base);
+    // `C:file` continues from the current folder of drive C.
+    let path = match (path.get(..2), base.get(..2)) {
+        (Some(drive), Some(ours)) if is_windows(drive) && is_windows(base) => {
+            if !drive.eq_ignore_ascii_case(ours) {
+                resolved = Absolute::parse(drive);
+            }
+            &path[2..]
+        }
+        _ => path,
+    };
+    if path.starts_with(SEPARATORS) {
+        resolved.text.truncate(resolved.root_len);
+    }
+    resolved.extend(path.split(SEPARATORS));
+    resolved.text
+}
+
+/// The part of `path` below `base`: empty for `base` itself, `None` outside it. Both must be resolved.
+pub fn relative<'a>(base: &str, path: &'a str) -> Option<&'a str> {
+    let windows = is_windows(base);
+    if windows != is_windows(path) {
+        return None;
+    }
+    let base = base.trim_end_matches('/');
+    let rest = if windows { strip_prefix_in_any_case(path, base) } else { path.strip_prefix(base) }?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// A form of a resolved path that is equal for every spelling of it.
+pub fn key(path: &str) -> Cow<'_, str> {
+    let trimmed = path.trim_end_matches('/');
+    if is_windows(path) { trimmed.chars().flat_map(char::to_lowercase).collect() } else { trimmed.into() }
+}
+
+fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let mut rest = text.chars();
+    let same = |wanted: char| rest.next().is_some_and(|found| found.to_lowercase().eq(wanted.to_lowercase()));
+    prefix.chars().all(same).then_some(rest.as_str())
+}
+
+/// A resolved path, with the length of the root that `..` cannot leave.
+struct Absolute {
+    text: String,
+    root_len: usize,
+}
+
+impl Absolute {
+    fn parse(path: &str) -> Self {
+        if !is_windows(path) {
+            return Self::below("/".into(), path.split('/'));
+        }
+        let mut names = path.split(SEPARATORS).filter(|name| !name.is_empty()).peekable();
+        if names.next_if(|name| matches!(*name, "?" | ".")).is_some() {
+            names.next_if(|name| name.eq_ignore_ascii_case("UNC"));
+        }
+        let root = match names.next_if(|name| is_windows(name)) {
+            Some(drive) => format!("{}/", drive.to_ascii_uppercase()),
+            None => format!("//{}", names.by_ref().take(2).collect::<Vec<_>>().join("/")),
+        };
+        Self::below(root, names)
+    }
+
+    fn below<'a>(root: String, names: impl Iterator<Item = &'a str>) -> Self {
+        let mut path = Self { root_len: root.len(), text: root };
+        path.extend(names);
+        path
+    }
+
+    fn extend<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        for name in names {
+            match name {
+                "" | "." => {}
+                ".." => self.text.truncate(self.text.rfind('/').unwrap_or(0).max(self.root_len)),
+                _ => {
+                    if !self.text.ends_with('/') {
+                        self.text.push('/');
+                    }
+                    self.text.push_str(name);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn posix_paths_resolve() {
+        for (path, expected) in [
+            ("", "/repo"),
+            ("src//./a.ts", "/repo/src/a.ts"),
+            (r"src\a.ts", "/repo/src/a.ts"),
+            ("../../../etc/", "/etc"),
+            ("..", "/"),
+            (r"/odd\name", r"/odd\name"),
+            ("~", "/home/me"),
+            ("~/文档", "/home/me/文档"),
+            (r"~\.dsh\pins", "/home/me/.dsh/pins"),
+            ("~draft", "/repo/~draft"),
+            ("a:b", "/repo/a:b"),
+            (r"c:\x", "C:/x"),
+        ] {
+            assert_eq!(resolve("/repo/", path, "/home/me"), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn windows_paths_resolve() {
+        for (base, path, expected) in [
+            (r"c:\Repo", r"src\a.ts", "C:/Repo/src/a.ts"),
+            (r"C:\Repo", r"..\..\..", "C:/"),
+            (r"C:\Repo", r"\tmp", "C:/tmp"),
+            (r"C:\Repo", "/tmp", "C:/tmp"),
+            (r"C:\Repo", "c:a.ts", "C:/Repo/a.ts"),
+            (r"C:\Repo", "d:a.ts", "D:/a.ts"),
+            (r"C:\Repo", r"~\.dsh", "C:/Users/我/.dsh"),
+            (r"C:\Repo", r"\\?\D:\项目\a", "D:/项目/a"),
+            (r"C:\Repo", r"\\?\UNC\nas\team\a", "//nas/team/a"),
+            (r"\\?\C:\Repo", "a", "C:/Repo/a"),
+            (r"\\nas\team\repo", r"..\..\a", "//nas/team/a"),
+            (r"\\nas\team\repo", r"\a", "//nas/team/a"),
+        ] {
+            assert_eq!(resolve(base, path, r"C:\Users\我"), expected, "{base} + {path}");
+            assert_eq!(resolve("/", expected, "/"), expected, "resolving twice changes nothing");
+        }
+    }
+
+    #[test]
+    fn relative_paths_stay_inside_their_base() {
+        for (base, path, expected) in [
+            ("/repo", "/repo", Some("")),
+            ("/repo", "/repo/src/a.ts", Some("src/a.ts")),
+            ("/repo", "/repository/a", None),
+            ("/repo", "/Repo/a", None),
+            ("/", "/a", Some("a")),
+            ("/", "//nas/team/a", None),
+            ("C:/", "C:/a", Some("a")),
+            ("C:/Été", "C:/éTÉ/Src", Some("Src")),
+            ("C:/repo", "D:/repo/a", None),
+            ("//NAS/team", "//nas/Team/a", Some("a")),
+        ] {
+            assert_eq!(relative(base, path), expected, "{base} in {path}");
+        }
+    }
+
+    #[test]
+    fn keys_ignore_case_only_on_windows() {
+        assert_eq!(key("C:/Repo/"), key("c:/repo"));
+        assert_ne!(key("/Repo"), key("/repo"));
+    }
+}
