@@ -1,0 +1,70 @@
+// The files of a scratch machine: the project, the dsh profile and the lab's own patch layer.
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { checkout } from '../../scripts/toolchain.mjs'
+
+const PACKAGE = 'dsh-prompter'
+const APPS = { web: '@deepseek-ai/dsh-web-app', headless: '@deepseek-ai/dsh-headless' }
+
+// Host packages whose own runtime invariants are switched on; shipped profiles leave them off.
+const CHECKED = ['session', 'agent', 'agent-loop', 'system-prompt', 'compaction', 'llm', 'tools', 'llm-retry']
+
+/** Writes files under `root`. A value is text, bytes or `{ linkTo }`. */
+export function lay(root, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const path = resolve(root, name)
+    mkdirSync(dirname(path), { recursive: true })
+    if (content.linkTo) symlinkSync(content.linkTo, path)
+    else writeFileSync(path, content)
+  }
+}
+
+/** Mounts and configures the plugin in a profile, and returns the path of the lab's patch layer. */
+export function prepareProfile(home, options) {
+  const { profile, plugin, config } = options
+  const dir = join(home, 'profiles', profile)
+  link(dir, profile, plugin === true ? checkout : plugin)
+  if (config !== undefined) lay(dir, { 'cordis.patch.yml': JSON.stringify(config ? [{ id: 'prompter', config }] : []) })
+  const layer = join(home, `../../layers/${randomUUID()}.yml`)
+  lay(dir, { [layer]: JSON.stringify(patchLayer(options)) })
+  return layer
+}
+
+/** Leaves the profile as `dsh plugin add link:FOLDER` would or, without a folder, as `dsh plugin remove` would. */
+function link(dir, profile, folder) {
+  const path = join(dir, 'package.json')
+  const manifest = existsSync(path)
+    ? JSON.parse(readFileSync(path, 'utf8'))
+    : { private: true, dependencies: {}, dsh: { profile: { bundles: ['@deepseek-ai/dsh-base', APPS[profile]] } } }
+  const current = manifest.dependencies?.[PACKAGE]
+  const wanted = folder ? `link:${folder}` : undefined
+  const installedByPnpm = current !== undefined && !manifest.linkedByLab
+  if (current === wanted || installedByPnpm) return
+
+  const mount = join(dir, 'node_modules', PACKAGE)
+  const others = manifest.dsh.profile.bundles.filter((name) => name !== PACKAGE)
+  manifest.linkedByLab = wanted !== undefined
+  manifest.dependencies = { ...manifest.dependencies, [PACKAGE]: wanted }
+  manifest.dsh.profile.bundles = folder ? [...others, PACKAGE] : others
+  lay(dir, { 'package.json': JSON.stringify(manifest) })
+  rmSync(mount, { force: true })
+  mkdirSync(dirname(mount), { recursive: true })
+  if (folder) symlinkSync(folder, mount, 'junction')
+}
+
+function patchLayer({ profile, driven, sectionTool, approve, contextWindow, invariants = true, patch }) {
+  const off = ['session-title-llm', ...(driven && profile === 'headless' ? ['headless-runner'] : [])]
+  const driver = { id: 'lab-driver', name: new URL('driver.mjs', import.meta.url).href, config: { sectionTool, approve } }
+  const checks = [
+    { id: 'lab-invariants', name: '@deepseek-ai/dsh-invariants' },
+    ...CHECKED.map((part) => ({ id: `lab-invariant-${part}`, name: `@deepseek-ai/dsh-${part}/invariant` })),
+  ]
+  const window = { id: 'llm-deepseek', config: { models: [{ id: 'deepseek-v4-flash', contextWindow }] } }
+  return [
+    ...off.map((id) => ({ id, disabled: true })),
+    { insert: [...(driven ? [driver] : []), ...(invariants ? checks : [])] },
+    ...(contextWindow ? [window] : []),
+    ...patch,
+  ]
+}
