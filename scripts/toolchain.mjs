@@ -1,4 +1,5 @@
 // Where the tools of the tests and the demo live: Node 24, pnpm and the real dsh host. `setup.mjs` installs them.
+import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -13,14 +14,45 @@ export const hostScript = join(hostDir, 'node_modules/@deepseek-ai/dsh/lib/bin.j
 
 export const windows = process.platform === 'win32'
 export const nodePrefix = join(labDir, 'node')
+const ownNode = join(nodePrefix, windows ? 'node.exe' : 'bin/node')
+export const pnpmDir = windows ? labDir : join(labDir, 'bin')
 
 /** The Node that runs the host: the lab's own where one was installed, else this one. */
 export function hostNode() {
-  const own = join(nodePrefix, windows ? 'node.exe' : 'bin/node')
-  return existsSync(own) ? own : process.execPath
+  return existsSync(ownNode) ? ownNode : process.execPath
 }
 
 /** A `PATH` on which `node` and `pnpm` are the lab's. */
 export function toolPath() {
-  return [dirname(hostNode()), windows ? labDir : join(labDir, 'bin'), process.env.PATH].join(delimiter)
+  return [pnpmDir, ...(existsSync(ownNode) ? [dirname(ownNode)] : []), process.env.PATH].join(delimiter)
+}
+
+/**
+ * Runs a program with the lab's tools on `PATH`, showing its output, and throws unless it succeeds.
+ * @param {string[]} command
+ * @param {{ cwd?: string, missing?: string }} [options] `missing` says what to install when there is no such program.
+ */
+export function run([program, ...args], { cwd = checkout, missing = `${program} is not on PATH.` } = {}) {
+  // On Windows these are batch files, which only a shell starts.
+  const shell = windows && ['npm', 'npx', 'pnpm'].includes(program)
+  const env = { ...process.env, PATH: toolPath() }
+  const { error, status, signal } = spawnSync(program, args, { cwd, env, shell, stdio: 'inherit' })
+  if (error) throw 'code' in error && error.code === 'ENOENT' ? new Error(missing) : error
+  if (status !== 0) throw new Error(`\`${[program, ...args].join(' ')}\` failed (${signal ?? `exit code ${status}`}).`)
+}
+
+/** @param {string} text */
+export const announce = (text) => console.error(`\n==> ${text}`)
+
+/**
+ * Runs a script's body, and turns a failure into one message and an exit code.
+ * @param {() => unknown} body
+ */
+export async function main(body) {
+  try {
+    await body()
+  } catch (error) {
+    console.error(`\n${error instanceof Error ? error.message : error}`)
+    process.exitCode = 1
+  }
 }

@@ -19,7 +19,7 @@ export class Host {
 
   /** With `onNotice`, the process holds the driver. Its output and any failing exit code go to `record`. */
   constructor(args, { cwd, env, record, onNotice }) {
-    if (!existsSync(hostScript)) throw new Error(`There is no dsh in ${labDir}. Run: node scripts/setup.mjs`)
+    if (!existsSync(hostScript)) throw new Error(`There is no dsh in ${labDir}: npm test installs it`)
     const stdio = ['ignore', 'pipe', 'pipe', ...(onNotice ? ['ipc'] : [])]
     const timeout = onNotice ? undefined : STEP_TIMEOUT_MS
     const child = spawn(hostNode(), [hostScript, ...args], { cwd, env, stdio, timeout, killSignal: 'SIGKILL' })

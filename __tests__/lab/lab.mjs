@@ -27,7 +27,7 @@ export class Lab {
     lab.#ownsRoot = root === undefined && !options.keep
     lab.#options = { ...DEFAULTS, plugin: install.length === 0, port: await freePort(), install, ...options }
     lab.#sections = [...lab.#options.sections]
-    lab.model = await startModel((steps) => lab.#interrupt(steps))
+    lab.model = await startModel((steps) => lab.#interrupt(steps), options.otherwise)
     lab.requests = lab.model.requests
     lab.home = join(lab.root, 'home/.dsh')
     lab.cwd = join(lab.root, lab.#options.cwd)

@@ -7,7 +7,7 @@ import { textOf } from './wire.mjs'
 const OVERFLOW = { message: "This model's maximum context length is 1000000 tokens.", code: 'context_length_exceeded' }
 
 /** Starts the endpoint. `interrupt` plays a reply's `during` steps while its request waits. */
-export async function startModel(interrupt) {
+export async function startModel(interrupt, otherwise = () => ({})) {
   const requests = []
   const childReplies = new Map()
   let current = { step: -1, replies: [] }
@@ -38,7 +38,7 @@ export async function startModel(interrupt) {
       tools: body.tools ?? [],
     }
     const serial = requests.push(request)
-    const reply = replyTo(request) ?? {}
+    const reply = replyTo(request) ?? otherwise(request)
     if (reply.during) await interrupt(reply.during)
     if (reply.overflow) refuse(response, 400, OVERFLOW)
     else if (reply.status) refuse(response, reply.status, { message: 'scripted failure' })

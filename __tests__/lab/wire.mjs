@@ -61,3 +61,17 @@ export function comparable({ requests, root, url }) {
   const text = JSON.stringify(requests.map(({ messages, tools }) => ({ messages, tools })))
   return JSON.parse(text.replaceAll(folder, '<root>').replaceAll(url, '<url>'))
 }
+
+/** Characters of `request` (its system prompt, then its tools, then its messages) after what it shares with `previous`. */
+export function uncachedChars(previous, request) {
+  const [before, now] = [previous, request].map((one) => (one ? flatten(one) : ''))
+  let shared = 0
+  while (shared < before.length && before[shared] === now[shared]) shared++
+  return now.length - shared
+}
+
+function flatten(request) {
+  const turns = request.messages.filter((message) => message.role !== 'system')
+  const texts = turns.map((message) => textOf(message) + (message.tool_calls ? JSON.stringify(message.tool_calls) : ''))
+  return [systemText(request), JSON.stringify(request.tools), ...texts].join('\n')
+}
