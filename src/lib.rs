@@ -1,1 +1,5 @@
-//! The engine of dsh-prompter.
+//! The engine of dsh-prompter. `core` makes every decision; `binding` converts to and from JavaScript.
+
+#[cfg(feature = "binding")]
+pub mod binding;
+pub mod core;

@@ -1,0 +1,136 @@
+//! One agent's conversation: its sources, its history and its ledger, and the messages that they call for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::budget::{self, Window};
+use super::config::Config;
+use super::difference;
+use super::engine::Engine;
+use super::history::{Fact, History, Seq, Turn};
+use super::item::{ItemSet, Origin};
+use super::ledger::{Ledger, Told};
+use super::note::Problem;
+use super::reminder::{self, Preface};
+use super::sections::{self, Assembly};
+use super::select::{Choice, Moment, Offer, Verdict};
+use super::text::excerpt;
+
+/// The host takes a notice's summary up to 120 UTF-16 units, and a code point may be two.
+const MAX_TITLE_CHARS: usize = 60;
+
+/// A message to append.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Outgoing {
+    pub text: String,
+    /// Set on a notice: what the chat shows while it is folded.
+    pub title: Option<String>,
+}
+
+pub struct Conversation {
+    subagent: bool,
+    history: History,
+    ledger: Ledger,
+    offers: BTreeMap<Origin, Offer>,
+    window: Option<Window>,
+}
+
+impl Conversation {
+    /// `workspace` and `home` are absolute paths with forward slashes.
+    pub fn new(subagent: bool, workspace: String, home: String) -> Self {
+        let history = History::new(workspace, home);
+        Self { subagent, history, ledger: Ledger::default(), offers: BTreeMap::new(), window: None }
+    }
+
+    pub fn is_subagent(&self) -> bool {
+        self.subagent
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub fn record(&mut self, seq: Seq, fact: Fact) {
+        self.history.record(seq, fact);
+    }
+
+    /// One more message of ours has become visible.
+    pub fn see(&mut self, told: &Told) {
+        self.ledger.read(told);
+    }
+
+    /// The surface was rewritten, and of our messages only these are visible.
+    pub fn see_only(&mut self, visible: &[Told]) {
+        self.ledger = visible.iter().collect();
+    }
+
+    /// The limits that bound what is restored after a compaction.
+    pub fn set_window(&mut self, window: Option<Window>) {
+        self.window = window;
+    }
+
+    /// Replaces all that `origin` offers. Offering the same set again costs nothing.
+    pub fn offer(&mut self, origin: Origin, set: Arc<ItemSet>) {
+        if self.offers.get(&origin).is_none_or(|offer| !Arc::ptr_eq(&offer.set, &set)) {
+            self.offers.insert(origin, Offer::new(set));
+        }
+    }
+
+    /// Offers the assembly's sections, and returns the indexes of those that stay in the system prompt.
+    pub fn place(&mut self, config: &Config, assembly: &Assembly) -> Vec<usize> {
+        let placement = sections::place(assembly, config, &self.ledger);
+        self.offer(Origin::Section, ItemSet::new(placement.items, Vec::new()));
+        placement.kept
+    }
+
+    /// What to append before the next request: at most one reminder, then a notice for each occurrence that is due.
+    /// Nothing counts as sent until it is [seen](Self::see), so a step that never runs loses nothing.
+    pub fn plan(&mut self, engine: &Engine, incoming: &[String]) -> Vec<Outgoing> {
+        self.catch_up(engine);
+        let mut turn = self.history.turn();
+        incoming.iter().for_each(|text| turn.hear(text));
+        let choices = self.choose(engine.config(), turn, incoming);
+
+        let changes = difference::standing(&choices, &self.ledger);
+        let reminder =
+            (!changes.is_empty()).then(|| Outgoing { text: reminder::render(self.preface(), &changes), title: None });
+        let notices = choices.iter().filter(|choice| choice.verdict == Verdict::Due).map(|choice| {
+            let title = if choice.item.title.trim().is_empty() { &choice.item.id } else { &choice.item.title };
+            Outgoing {
+                text: reminder::render(Preface::Notice, &[difference::occurrence(choice)]),
+                title: Some(excerpt(title, MAX_TITLE_CHARS)),
+            }
+        });
+        reminder.into_iter().chain(notices).collect()
+    }
+
+    /// Brings every source's matches up to date with the history.
+    pub(super) fn catch_up(&mut self, engine: &Engine) {
+        self.offer(Origin::Prompt, engine.prompts().clone());
+        self.offers.values_mut().for_each(|offer| offer.catch_up(&self.history));
+    }
+
+    pub(super) fn choose(&self, config: &Config, turn: Turn, incoming: &[String]) -> Vec<Choice<'_>> {
+        let moment = Moment { turn, incoming, ..Moment::new(config, self.subagent, &self.history, &self.ledger) };
+        let mut choices: Vec<Choice> =
+            self.offers.iter().flat_map(|(&origin, offer)| offer.choose(origin, &moment)).collect();
+        budget::fit(&mut choices, &self.ledger, config.instructions.max_bytes, moment.compaction.and(self.window));
+        choices
+    }
+
+    pub(super) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.offers.values().flat_map(|offer| offer.set.problems())
+    }
+
+    fn preface(&self) -> Preface {
+        match (self.history.compaction(), self.ledger.last_reminder) {
+            (Some(compaction), last) if last < Some(compaction.seq) => Preface::AfterCompaction,
+            (_, None) => Preface::First,
+            (_, Some(_)) => Preface::Update,
+        }
+    }
+}

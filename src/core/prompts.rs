@@ -1,0 +1,45 @@
+//! The user's prompts as a source of items.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::config::{Config, Prompt};
+use super::history::{Fact, History};
+use super::item::{ItemSet, Origin};
+use super::ledger::Ledger;
+use super::select::{Moment, Offer, Verdict};
+use super::text::excerpt;
+
+/// One item for each prompt, in order. A prompt with no id goes by its title or its first words, which survive a
+/// reordering of the list as a number would not.
+pub fn items(prompts: &[Prompt]) -> Arc<ItemSet> {
+    let items = prompts.iter().map(|prompt| {
+        let label = if prompt.title.trim().is_empty() { &prompt.text } else { &prompt.title };
+        let name = prompt.id.clone().unwrap_or_else(|| excerpt(label, 32));
+        prompt.to_item(format!("prompt:{name}"), None)
+    });
+    ItemSet::new(items.collect(), Vec::new())
+}
+
+/// The indexes of the prompts that would fire on a first turn with this message, touching this path in the workspace.
+/// A `postCompaction` prompt among them fires at the next compaction.
+pub fn try_out(config: &Config, message: &str, path: &str) -> Vec<usize> {
+    const WORKSPACE: &str = "/workspace";
+    let mut history = History::new(WORKSPACE.into(), config.homes.user.clone());
+    history.record(0, Fact::Said(message.into()));
+    if !path.trim().is_empty() {
+        history.record(1, Fact::Called { tool: "read".into(), arguments: json!({ "file_path": path }).to_string() });
+    }
+    history.record(2, Fact::Compacted);
+    let mut offer = Offer::new(items(&config.prompts));
+    offer.catch_up(&history);
+    let ledger = Ledger::default();
+    let fires = |subagent| {
+        let moment = Moment::new(config, subagent, &history, &ledger);
+        let verdicts = offer.choose(Origin::Prompt, &moment).map(|choice| choice.verdict);
+        verdicts.map(|verdict| matches!(verdict, Verdict::Wanted | Verdict::Due)).collect::<Vec<_>>()
+    };
+    let (main, subagent) = (fires(false), fires(true));
+    (0..main.len()).filter(|&index| main[index] || subagent[index]).collect()
+}
