@@ -1,0 +1,1 @@
+//! The pins feature, for JavaScript.

@@ -1,0 +1,1 @@
+//! The roles feature, for JavaScript.

@@ -1,0 +1,153 @@
+// The parts of the host that we use. Its own packages cannot be imported: a second copy breaks every tool call.
+
+export interface Source {
+  kind: string
+  plugin?: string
+  form?: string
+  summary?: string
+}
+
+export interface Message {
+  id: string
+  role: string
+  content: readonly { type: string; text?: string }[]
+  source: Source
+}
+
+export interface SessionEvent {
+  type: string
+  seq: number
+  data: any
+}
+
+export interface SessionHeader {
+  id: string
+  version: number
+  cwd?: string
+  origin?: string
+  delegationDepth?: number
+}
+
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: unknown
+}
+
+export interface Session {
+  readonly id: string
+  readonly header: SessionHeader
+  readonly seq: number
+  readonly surface: { readonly replaceGeneration: number }
+  readonly events?: readonly SessionEvent[]
+  eventAt?(seq: number): SessionEvent
+  deriveMessages(): Message[]
+  append(type: 'user/message', message: Message, options: { surfaceOp: 'append' }): unknown
+  requestHeader(): { system?: string; tools?: ToolSchema[]; config: Record<string, any> } | undefined
+  requestContext(): { contextWindow?: number } | undefined
+}
+
+export type InboxTarget = 'next-turn' | 'next-step'
+
+export interface Agent {
+  readonly id: string
+  readonly ctx: Context
+  readonly session: Session
+  readonly status: 'idle' | 'running'
+  readonly inbox: {
+    readonly nextTurn: readonly Message[]
+    readonly nextStep: readonly Message[]
+    append(target: InboxTarget, message: Message): void
+    prepend(target: InboxTarget, message: Message): void
+    remove(id: string): boolean
+  }
+  followup(message: Message): void
+  whenIdle(): Promise<void>
+}
+
+export interface Section {
+  name: string
+  text: string
+  order?: number
+  interpolate?: boolean
+  /** The host's own notice that a section has ended. */
+  retire?: boolean
+}
+
+export interface Assembly {
+  sections: Section[]
+  contexts: { name: string; text: string }[]
+  tools?: ToolSchema[]
+  variables: Record<string, string | undefined>
+}
+
+export interface AssembleContext {
+  agent?: Agent
+  scope?: unknown
+  signal?: AbortSignal
+}
+
+export interface Step {
+  agent: Agent
+  turn: number
+  step: number
+  signal: AbortSignal
+}
+
+export type Decision = { kind: 'reject' } | { kind: 'enter'; messages: Message[] }
+
+type Waterfall<Payload extends unknown[], Result> = (
+  ...args: [...Payload, next: () => Promise<Result>]
+) => Result | Promise<Result>
+
+export interface Events {
+  'system-prompt/assemble': Waterfall<[assembly: Assembly, context: AssembleContext], Assembly>
+  'system-prompt/change': () => void
+  'agent/pre-step': Waterfall<[step: Step & { messages: Message[] }], Decision>
+  'agent/request': Waterfall<[step: Step], unknown>
+  'agent/request-error': Waterfall<[step: Step], { kind: string } | undefined>
+  'agent/created': (event: { agent: Agent }) => void
+  'agent/disposed': (event: { agent: Agent }) => void
+  'agent/status': (event: { agent: Agent; status: Agent['status'] }) => void
+  'agent/error': (event: { agent: Agent; error: unknown }) => void
+  'agent/inbox/inserted': (event: { agent: Agent; message: Message }) => void
+  'agent/inbox/discarded': (event: { agent: Agent; message: Message }) => void
+  'agent/inbox/claimed': (event: { agent: Agent; message: Message; turn: number }) => void
+  'session/event': (session: Session, event: SessionEvent) => void
+}
+
+export type Dispose = () => unknown
+
+export interface Fiber extends PromiseLike<unknown> {
+  readonly entry?: { readonly options: { id: string; name: string } }
+  dispose(): Promise<void>
+}
+
+export interface Command {
+  name: string
+  description: string
+  input?: { hint: string }
+  handler(invocation: { agent: Agent; rawInput: string; signal: AbortSignal }): CommandResult | Promise<CommandResult>
+}
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text: string
+}
+
+/** A cordis context. A service is a property only where it was injected; `get` reads any. */
+export interface Context {
+  readonly root: Context
+  readonly fiber: Fiber
+  readonly systemPrompt: {
+    assemble(context: AssembleContext): Promise<Assembly>
+    section(section: { name: string; order: number; text: string | ((context: AssembleContext) => string) }): Dispose
+  }
+  readonly commands: { register(command: Command): Dispose }
+  get(service: string): any
+  provide(service: string, value: unknown): Dispose
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend?: boolean }): Dispose
+  effect(start: () => Dispose, label?: string): Dispose
+  inject(services: string[], apply: (ctx: Context) => void): Fiber
+  plugin(plugin: unknown, config?: unknown): Fiber
+}
