@@ -5,14 +5,15 @@ import { announce, checkout, hostDir, hostNode, labDir, nodePrefix, pnpmDir, run
 
 const NODE_MAJOR = 24
 
-export function setUp() {
+/** @param {{ release?: boolean }} [options] A debug build, the default, is much quicker to make. */
+export function setUp({ release = false } = {}) {
   run(['cargo', '--version'], { missing: 'Building needs Rust. Install it from https://rustup.rs and try again.' })
   installNode()
   installPackages()
   installPnpm()
   installHost()
   announce('Building the plugin')
-  run([hostNode(), 'scripts/build-native.mjs', '--debug'])
+  run([hostNode(), 'scripts/build-native.mjs', ...(release ? [] : ['--debug'])])
   run([hostNode(), 'scripts/build-client.mjs'])
 }
 
