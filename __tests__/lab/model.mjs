@@ -38,7 +38,7 @@ export async function startModel(interrupt, otherwise = () => ({})) {
       tools: body.tools ?? [],
     }
     const serial = requests.push(request)
-    const reply = replyTo(request) ?? otherwise(request)
+    const reply = (request.reply = replyTo(request) ?? otherwise(request))
     if (reply.during) await interrupt(reply.during)
     if (reply.overflow) refuse(response, 400, OVERFLOW)
     else if (reply.status) refuse(response, reply.status, { message: 'scripted failure' })
