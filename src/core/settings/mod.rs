@@ -1,1 +1,140 @@
-//! The settings feature.
+//! The settings file, which lies over the profile's row. The web page saves it, and users may edit it by hand.
+
+mod document;
+mod edit;
+mod file;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use self::document::Document;
+use self::file::{Snapshot, Stamp};
+use super::engine::Engine;
+use super::note::{Note, Problem};
+
+/// Keeps an engine's configuration in step with the file.
+pub struct Store {
+    path: PathBuf,
+    /// What the file looked like when it was last read, if that can be relied on to tell a change.
+    stamp: Option<Stamp>,
+    /// The last version that could be read. It stays in force while the file is broken.
+    document: Document,
+    status: Status,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Status {
+    /// Names the file's content. A save must quote the revision that its draft started from.
+    pub revision: String,
+    pub broken: bool,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "outcome", rename_all = "camelCase")]
+pub enum Outcome {
+    Saved,
+    /// Each problem's subject is a key of the draft.
+    Refused {
+        refused: Vec<Problem>,
+    },
+    /// The file has changed since the draft was begun.
+    Conflict,
+    Failed {
+        reason: Note,
+    },
+}
+
+impl Store {
+    /// Reads the file under the engine's dsh home, and puts it in force.
+    pub fn open(engine: &mut Engine) -> Self {
+        let path = format!("{}/prompter/settings.yaml", engine.row().homes.dsh.trim_end_matches('/')).into();
+        let mut store = Self { path, stamp: None, document: Document::new(), status: Status::default() };
+        store.read(engine);
+        store
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// Takes in any change to the file, and says whether there was one. With none, it costs one `stat`.
+    pub fn sync(&mut self, engine: &mut Engine) -> bool {
+        if self.stamp.is_some() && self.stamp == Stamp::of(&self.path) {
+            return false;
+        }
+        let before = self.status.revision.clone();
+        self.read(engine);
+        self.status.revision != before
+    }
+
+    /// Makes `draft`, a whole configuration, the one in force, unless the file is no longer at `revision`.
+    pub fn save(&mut self, engine: &mut Engine, draft: &Value, revision: &str) -> Outcome {
+        self.try_save(engine, draft, revision).unwrap_or_else(|reason| Outcome::Failed { reason })
+    }
+
+    fn try_save(&mut self, engine: &mut Engine, draft: &Value, revision: &str) -> Result<Outcome, Note> {
+        let wanted = match edit::check(engine, draft) {
+            Ok(wanted) => wanted,
+            Err(refused) => return Ok(Outcome::Refused { refused }),
+        };
+        let _lock = file::lock(&self.path)?;
+        let old = self.read(engine);
+        if self.status.broken {
+            return Err(note!("Fix or delete the settings file first.", "请先修复或删除设置文件。"));
+        }
+        if self.status.revision != revision {
+            return Ok(Outcome::Conflict);
+        }
+        let edited = edit::apply(engine, &self.document, &wanted);
+        if edited != self.document {
+            let text = document::render(&edited)?;
+            // A save cannot keep comments or layout, so a file that was written by hand is kept beside the new one.
+            let by_hand = !old.is_empty() && !document::render(&self.document).is_ok_and(|ours| ours.as_bytes() == old);
+            if by_hand {
+                file::replace(&self.path.with_extension("yaml.bak"), &old)?;
+            }
+            file::replace(&self.path, text.as_bytes())?;
+            self.read(engine);
+        }
+        Ok(Outcome::Saved)
+    }
+
+    /// Reads the file, puts it in force if it is new, and returns its bytes.
+    fn read(&mut self, engine: &mut Engine) -> Vec<u8> {
+        let Snapshot { stamp, revision, bytes } = Snapshot::take(&self.path);
+        self.stamp = stamp;
+        if revision != self.status.revision {
+            let parsed = bytes.as_deref().map_err(Note::clone).and_then(document::parse);
+            let broken = parsed.is_err();
+            let reasons = match parsed {
+                Ok(document) => self.adopt(engine, document),
+                Err(Note { en, zh }) => vec![note!(
+                    "{en} The file is left as it is, and its changes are ignored until it is fixed.",
+                    "{zh}文件保持原样；修复之前，其中的修改不会生效。"
+                )],
+            };
+            let problems = reasons.into_iter().map(|reason| Problem::new(self.path.to_string_lossy(), reason));
+            self.status = Status { revision, broken, problems: problems.collect() };
+        }
+        bytes.unwrap_or_default()
+    }
+
+    /// Puts `document` in force, and says which of its keys are not.
+    fn adopt(&mut self, engine: &mut Engine, document: Document) -> Vec<Note> {
+        let refused = engine.apply_settings(&document.clone().into());
+        self.document = document;
+        let explain = |Problem { subject, reason: Note { en, zh } }| {
+            note!("{subject} is ignored. {en}", "已忽略 {subject}：{zh}")
+        };
+        refused.into_iter().map(explain).collect()
+    }
+}
