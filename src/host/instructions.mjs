@@ -1,9 +1,99 @@
+// Instruction files as a source of items: runs the scans that the core asks for, and takes over from the host's loader.
+import { resolve } from 'node:path'
+import { answerAll, remoteFiles } from './adapter/files.mjs'
+import { presetOf, textOf } from './adapter/session.mjs'
+import { isBuiltIn, muteBuiltIn } from './instructions-takeover.mjs'
+
+/** @import { Discovery, Scan, Situation } from '../binding/index.js' */
+/** @import { Agent } from './adapter/dsh.js' */
+/** @import { Conversation } from './conversation.mjs' */
+/** @import { InstructionsService } from './instructions-service.js' */
 /** @import { Prompter } from './prompter.mjs' */
-/** @import { Feature } from './types.js' */
-/** @typedef {object} Instructions */
+/** @import { Cause, Feature } from './types.js' */
+/** @typedef {InstructionsService} Instructions */
+
+/** How long one scan waits for a filesystem provider. What has not come by then counts as unreadable. */
+const PROVIDER_TIMEOUT_MS = 20_000
 
 /**
- * @param {Prompter} _prompter
- * @returns {Feature | void}
+ * @param {Prompter} prompter
+ * @returns {Feature}
  */
-export function mountInstructions(_prompter) {}
+export function mountInstructions(prompter) {
+  const { ctx, engine, native } = prompter
+  const user = process.getuid?.()
+  /** @type {WeakMap<Conversation, Discovery>} */
+  const discoveries = new WeakMap()
+
+  /** @param {Agent} agent */
+  function isListed(agent) {
+    const { enabled, instructions: { presets } } = prompter.config
+    return enabled && presets.length > 0 && (presets.includes('*') || presets.includes(presetOf(ctx, agent) ?? '*'))
+  }
+
+  // In a turn where we have failed, the built-in loader is back at work.
+  const catchUp = muteBuiltIn(ctx, (agent) => isListed(agent) && !prompter.conversationOf(agent).failed)
+
+  /**
+   * @param {Scan} scan
+   * @param {Agent} [agent]
+   */
+  async function run(scan, agent) {
+    const provider = remoteFiles(ctx, agent)
+    /** @type {AbortSignal | undefined} */
+    let signal
+    for (let questions; (questions = await scan.run(provider !== undefined)).length > 0;) {
+      await answerAll(provider, scan, questions, (signal ??= AbortSignal.timeout(PROVIDER_TIMEOUT_MS)))
+    }
+    return scan
+  }
+
+  /**
+   * @param {Conversation} conversation
+   * @param {Cause} cause
+   */
+  async function load(conversation, cause) {
+    const discovery = discoveries.get(conversation) ?? new native.Discovery(user)
+    discoveries.set(conversation, discovery)
+    const scan = discovery.plan(engine, conversation.native, cause === 'turn' || cause === 'report')
+    if (scan) discovery.accept(await run(scan, conversation.agent))
+    discovery.offer(conversation.native, cause === 'touch' ? undefined : situationOf(conversation))
+  }
+
+  /**
+   * @param {Conversation} conversation
+   * @returns {Situation}
+   */
+  function situationOf({ agent, session }) {
+    const builtIn = session.deriveMessages().filter(isBuiltIn).map((message) => ({
+      text: textOf(message),
+      changes: /** @type {any} */ (message.source).changes ?? [],
+    }))
+    return { preset: presetOf(ctx, agent) ?? null, builtIn }
+  }
+
+  /** @type {(workspace: string, draft: unknown, touched: string[]) => ReturnType<Instructions['preview']>} */
+  async function look(workspace, draft, touched) {
+    const folder = workspace.startsWith('~') ? workspace : resolve(workspace)
+    return (await run(new native.Scan(engine, draft, folder, touched, user))).preview()
+  }
+
+  prompter.instructions = {
+    preview: (workspace, draft) => look(workspace, draft, []),
+    discover: (workspace, { touched = [] } = {}) => look(workspace, undefined, touched),
+  }
+  ctx.provide('prompterInstructions', prompter.instructions)
+
+  return {
+    refresh(conversation, cause) {
+      if (isListed(conversation.agent)) return catchUp().then(() => load(conversation, cause))
+      if (cause === 'report') return load(conversation, cause)
+      if (discoveries.delete(conversation)) native.offerNoFiles(conversation.native)
+      return undefined
+    },
+    admit({ agent }, messages) {
+      // One may be waiting in the inbox from before we took over.
+      return messages.some(isBuiltIn) && isListed(agent) ? messages.filter((message) => !isBuiltIn(message)) : messages
+    },
+  }
+}

@@ -1,0 +1,80 @@
+//! The disk of the machine that the host runs on.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::time::Duration;
+
+use super::{FileSystem, Kind, Stat, fingerprint};
+use crate::core::paths;
+
+/// FAT keeps times to two seconds, so a file this fresh can change again without its time doing so.
+const CLOCK_GRAIN: Duration = Duration::from_secs(2);
+
+pub struct Local;
+
+impl FileSystem for Local {
+    fn stat(&self, path: &str) -> io::Result<Option<Stat>> {
+        let Some(entry) = present(fs::symlink_metadata(path))? else { return Ok(None) };
+        let target = if entry.is_symlink() { present(fs::metadata(path))? } else { Some(entry.clone()) };
+        Ok(target.map(|target| describe(&entry, &target)))
+    }
+
+    fn real_path(&self, path: &str) -> io::Result<String> {
+        Ok(paths::resolve("/", &dunce::canonicalize(path)?.to_string_lossy(), "/"))
+    }
+
+    fn list(&self, path: &str, limit: usize) -> io::Result<Vec<String>> {
+        fs::read_dir(path)?.take(limit).map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+    }
+
+    fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(8192);
+        File::open(path)?.take((limit as u64).saturating_add(1)).read_to_end(&mut bytes)?;
+        if bytes.len() > limit { Err(ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    }
+
+    fn git_excludes(&self) -> Option<String> {
+        ignore::gitignore::gitconfig_excludes_path().map(|path| path.to_string_lossy().into_owned())
+    }
+}
+
+fn present(result: io::Result<Metadata>) -> io::Result<Option<Metadata>> {
+    use ErrorKind::{InvalidFilename, InvalidInput, NotADirectory, NotFound};
+    match result {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory | InvalidFilename | InvalidInput) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+fn describe(entry: &Metadata, target: &Metadata) -> Stat {
+    let kind = match target.file_type() {
+        kind if kind.is_file() => Kind::File,
+        kind if kind.is_dir() => Kind::Directory,
+        _ => Kind::Other,
+    };
+    let settled = target.modified().ok().filter(|time| time.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
+    let version = settled.map(|time| fingerprint((time, target.len(), identity(target))));
+    Stat { kind, size: target.len(), version, owners: owner(entry).zip(owner(target)).map(Into::into) }
+}
+
+/// Tells a file from one that was moved or copied over it with the same size and time.
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> impl std::hash::Hash {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> impl std::hash::Hash {
+    metadata.created().ok()
+}
+
+#[cfg(unix)]
+fn owner(metadata: &Metadata) -> Option<u32> {
+    Some(std::os::unix::fs::MetadataExt::uid(metadata))
+}
+
+#[cfg(not(unix))]
+fn owner(_: &Metadata) -> Option<u32> {
+    None
+}

@@ -1,0 +1,135 @@
+//! Where a conversation's project is, and what its files are called.
+
+use std::io;
+
+use super::fs::{FileSystem, Stat};
+use crate::core::paths;
+
+/// What discovery must know of the machine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Places {
+    pub cwd: String,
+    pub home: String,
+    pub dsh_home: String,
+    /// The id of the user who runs the host, where the system has such ids.
+    pub user: Option<u32>,
+}
+
+impl Places {
+    /// The owner of a file, if that is neither this user nor root.
+    pub fn stranger(&self, stat: &Stat) -> Option<u32> {
+        let user = self.user?;
+        stat.owners?.into_iter().find(|&owner| owner != 0 && owner != user)
+    }
+
+    /// Whether `folder` is the home folder, holds it or is the top of a drive: too wide to be anyone's project.
+    pub fn is_too_wide(&self, folder: &str) -> bool {
+        parent(folder).is_none() || paths::relative(folder, &self.home).is_some()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub root: String,
+    real_root: String,
+    home: String,
+}
+
+impl Project {
+    /// The nearest folder with a marker, from the working directory up. Without one, the working directory.
+    pub fn find(fs: &dyn FileSystem, places: &Places, markers: &[String]) -> io::Result<Self> {
+        let owner = fs.stat(&places.cwd)?.and_then(|stat| places.stranger(&stat));
+        let candidates = ancestors(&places.cwd).take_while(|folder| !places.is_too_wide(folder));
+        // All are asked before any answer is used, which costs a remote provider one round trip.
+        let probes: Vec<_> = candidates
+            .flat_map(|folder| markers.iter().map(move |marker| (folder, fs.stat(&join(folder, marker)))))
+            .collect();
+        let mut root = places.cwd.as_str();
+        for (folder, probe) in probes {
+            // Anyone can plant `/tmp/.git`, and would so make their files part of every project below it.
+            if probe?.is_some_and(|marker| places.stranger(&marker).is_none_or(|user| Some(user) == owner)) {
+                root = folder;
+                break;
+            }
+        }
+        Ok(Self { real_root: fs.real_path(root).unwrap_or_else(|_| root.into()), ..Self::at(root, places) })
+    }
+
+    pub fn at(root: &str, places: &Places) -> Self {
+        Self { root: root.into(), real_root: root.into(), home: places.home.clone() }
+    }
+
+    pub fn relative<'a>(&self, path: &'a str) -> Option<&'a str> {
+        paths::relative(&self.root, path).or_else(|| paths::relative(&self.real_root, path))
+    }
+
+    /// The name of the file at `path` for the model and the user: relative inside the project, absolute outside.
+    ///
+    /// No two paths share an id, and no file can take the id of a notice, because a relative path that could be read
+    /// as `~/x`, `C:/x` or `(left out)` gets a leading `./`.
+    pub fn id(&self, path: &str) -> String {
+        if let Some(inside) = self.relative(path) {
+            let first = inside.split('/').next().unwrap_or_default();
+            let is_plain = !first.starts_with('~') && !first.contains(':') && inside.contains(['/', '.']);
+            return if is_plain { inside.into() } else { format!("./{inside}") };
+        }
+        paths::relative(&self.home, path).map_or_else(|| path.into(), |inside| format!("~/{inside}"))
+    }
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    format!("{}/{name}", folder.trim_end_matches('/'))
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `None` at `/`, `C:/` and `//server/share`.
+pub fn parent(path: &str) -> Option<&str> {
+    let (above, name) = path.rsplit_once('/')?;
+    if name.is_empty() || above.strip_prefix("//").is_some_and(|share| !share.contains('/')) {
+        return None;
+    }
+    Some(if above.contains('/') { above } else { &path[..=above.len()] })
+}
+
+/// `path` and every folder above it, nearest first.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| parent(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_walk_upward_stops_at_each_kind_of_root() {
+        let table = [
+            ["/a/b", "/a", "/"],
+            ["C:/a/b", "C:/a", "C:/"],
+            ["//server/share/a/b", "//server/share/a", "//server/share"],
+        ];
+        for expected in table {
+            assert_eq!(ancestors(expected[0]).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn no_repository_path_can_take_the_id_of_something_else() {
+        let project = Project::at("/repo", &Places { home: "/home/me".into(), ..Places::default() });
+        let table = [
+            ("/repo/AGENTS.md", "AGENTS.md"),
+            ("/repo/docs/README", "docs/README"),
+            ("/home/me/.dsh/AGENTS.md", "~/.dsh/AGENTS.md"),
+            ("/repo/~/.dsh/AGENTS.md", "./~/.dsh/AGENTS.md"),
+            ("/repo/C:/AGENTS.md", "./C:/AGENTS.md"),
+            ("/repo/tool:bash", "./tool:bash"),
+            ("/repo/(left out)", "./(left out)"),
+            ("/AGENTS.md", "/AGENTS.md"),
+        ];
+        for (path, id) in table {
+            assert_eq!(project.id(path), id);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Discovery against an in-memory filesystem.
