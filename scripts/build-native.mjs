@@ -2,11 +2,9 @@
 import { parseArgs } from 'node:util'
 import { PLATFORM } from '../src/host/native.mjs'
 import { buildAddon } from './release/cargo.mjs'
+import { main } from './toolchain.mjs'
 
-try {
+await main(() => {
   const { values } = parseArgs({ options: { debug: { type: 'boolean' } } })
   buildAddon(PLATFORM, ['build', ...(values.debug ? [] : ['--release'])])
-} catch (error) {
-  console.error(`build:native: ${error instanceof Error ? error.message : error}`)
-  process.exitCode = 1
-}
+})

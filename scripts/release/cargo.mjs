@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { copyFileSync, mkdirSync, renameSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { binaryPath } from '../../src/host/native.mjs'
+import { checkout } from '../toolchain.mjs'
 
 /**
  * @param {string} platform
@@ -25,8 +26,9 @@ export function buildAddon(platform, args, env = process.env) {
  * @returns {string} the path of the shared library, as cargo reports it
  */
 function compile(args, env) {
-  const { error, status, stdout } = spawnSync('cargo', [...args, '--locked', '--message-format=json-render-diagnostics'], {
-    cwd: new URL('../..', import.meta.url),
+  const common = ['--locked', '--message-format=json-render-diagnostics']
+  const { error, status, stdout } = spawnSync('cargo', [...args, ...common], {
+    cwd: checkout,
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
     encoding: 'utf8',

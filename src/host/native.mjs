@@ -42,7 +42,9 @@ function locate() {
   try {
     return require.resolve(split)
   } catch (cause) {
-    throw new Error(`no binary for ${PLATFORM}: found neither ${bundled} nor the package ${split}; ${REMEDY}`, { cause })
+    throw new Error(`no binary for ${PLATFORM}: found neither ${bundled} nor the package ${split}; ${REMEDY}`, {
+      cause,
+    })
   }
 }
 
