@@ -4,7 +4,7 @@ export type Audience = 'main' | 'subagent' | 'both'
 export type Trigger = 'everyTurn' | 'postCompaction' | 'always'
 
 export interface Prompt {
-  /** Stays the same across edits. Without it, a prompt goes by its title or its first words. */
+  /** Stays the same across edits. Without it, a prompt goes by its title or a hash of its text. */
   id?: string
   title: string
   text: string

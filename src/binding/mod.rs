@@ -8,16 +8,14 @@ pub mod roles;
 pub mod settings;
 
 use napi::Result;
-use napi_derive::{module_init, napi};
+use napi_derive::napi;
 use serde::Serialize;
 use serde_json::Value;
 
 /// A panic reaches JavaScript as an error and is reported there in one line, so the default report is not wanted.
-#[module_init]
-fn quiet_panics() {
-    if !cfg!(test) {
-        std::panic::set_hook(Box::new(|_| {}));
-    }
+#[napi(module_exports)]
+pub fn quiet_panics() {
+    std::panic::set_hook(Box::new(|_| {}));
 }
 
 #[napi(catch_unwind)]

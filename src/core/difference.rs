@@ -33,8 +33,13 @@ pub fn standing<'a>(choices: &'a [Choice], ledger: &'a Ledger) -> Vec<Entry<'a>>
             sent.push(Entry { authority, id: id.into(), effect: Effect::Stands, text });
         }
     }
-    let ended = ledger.standing.iter().filter(|&(authority, id, _)| !in_force.contains(&(authority, id)));
-    let mut entries: Vec<Entry> = ended.map(|(authority, id, _)| withdrawal(choices, authority, id)).collect();
+    let moved: HashSet<_> = choices
+        .iter()
+        .filter(|choice| matches!(choice.item.status, Status::InSystemPrompt(_)))
+        .map(|choice| (choice.origin.authority(), choice.item.id.as_str()))
+        .collect();
+    let ended = ledger.standing.iter().map(|(authority, id, _)| (authority, id)).filter(|key| !in_force.contains(key));
+    let mut entries: Vec<Entry> = ended.map(|key| withdrawal(key, moved.contains(&key))).collect();
     entries.append(&mut sent);
     entries
 }
@@ -45,10 +50,7 @@ pub fn occurrence<'a>(choice: &Choice<'a>) -> Entry<'a> {
     Entry { authority: origin.authority(), id: (&item.id).into(), effect: Effect::Occurs, text: item.text().into() }
 }
 
-fn withdrawal<'a>(choices: &[Choice], authority: Authority, id: &'a str) -> Entry<'a> {
-    let moved = choices.iter().any(|Choice { origin, item, .. }| {
-        matches!(item.status, Status::InSystemPrompt(_)) && origin.authority() == authority && item.id == id
-    });
+fn withdrawal((authority, id): (Authority, &str), moved: bool) -> Entry<'_> {
     let words = match (authority, id) {
         _ if moved => format!("{id} is now in the system prompt; follow it there."),
         // The host announces the end of plan mode only when it sees the system prompt change.

@@ -1,6 +1,6 @@
 //! The one shape that all guidance has, whatever its source.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -117,10 +117,10 @@ pub struct ItemSet {
 impl ItemSet {
     /// Items go from broad to specific. A repeated id gets a number, so that neither item is lost.
     pub fn new(mut items: Vec<Item>, mut problems: Vec<Problem>) -> Arc<Self> {
-        let mut taken = HashSet::with_capacity(items.len());
-        for (index, item) in items.iter_mut().enumerate() {
-            while !taken.insert(item.id.clone()) {
-                item.id = format!("{}#{}", item.id, index + 1);
+        let mut uses = HashMap::with_capacity(items.len());
+        for item in &mut items {
+            while let repeats @ 2.. = *uses.entry(item.id.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                item.id = format!("{}#{repeats}", item.id);
             }
         }
         let (matcher, bad_globs) = Matcher::compile(items.iter().map(|item| &item.conditions));

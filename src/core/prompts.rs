@@ -11,15 +11,33 @@ use super::ledger::Ledger;
 use super::select::{Moment, Offer, Verdict};
 use super::text::excerpt;
 
-/// One item for each prompt, in order. A prompt with no id goes by its title or its first words, which survive a
-/// reordering of the list as a number would not.
+const MAX_NAME_CHARS: usize = 40;
+
+/// One item for each prompt, in order.
 pub fn items(prompts: &[Prompt]) -> Arc<ItemSet> {
     let items = prompts.iter().map(|prompt| {
-        let label = if prompt.title.trim().is_empty() { &prompt.text } else { &prompt.title };
-        let name = prompt.id.clone().unwrap_or_else(|| excerpt(label, 32));
-        prompt.to_item(format!("prompt:{name}"), None)
+        let mut item = prompt.to_item(format!("prompt:{}", name(prompt)), None);
+        if item.title.trim().is_empty() {
+            item.title = excerpt(&prompt.text, MAX_NAME_CHARS);
+        }
+        item
     });
     ItemSet::new(items.collect(), Vec::new())
+}
+
+/// A prompt with no id goes by its title, or else by a hash of its text. Both survive a reordering of the list, as a
+/// number would not.
+fn name(prompt: &Prompt) -> String {
+    match &prompt.id {
+        Some(id) => id.clone(),
+        None if prompt.title.trim().is_empty() => format!("{:08x}", fnv1a(&prompt.text)),
+        None => excerpt(&prompt.title, MAX_NAME_CHARS),
+    }
+}
+
+/// Conversations store the result, so this cannot be the standard hasher, which may change between releases.
+fn fnv1a(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// The indexes of the prompts that would fire on a first turn with this message, touching this path in the workspace.

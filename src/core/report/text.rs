@@ -24,6 +24,7 @@ impl fmt::Display for Row {
             State::Withheld => "withheld",
             State::Failed => "failed",
         };
-        write!(out, "{mark} {} · {} chars · {state} · {}", self.id, self.chars, self.reason)
+        write!(out, "{mark} {} · {} chars · {state} · {}", self.id, self.chars, self.reason)?;
+        if self.id.ends_with(&self.title) { Ok(()) } else { write!(out, " · {}", self.title) }
     }
 }
