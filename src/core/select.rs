@@ -119,7 +119,8 @@ impl<'a> Moment<'a> {
     /// An occurrence is due from its occasion until the model can see a copy that came after it.
     fn is_due(&self, origin: Origin, item: &Item) -> bool {
         let occasion = if item.trigger == Trigger::EveryTurn {
-            let ordinal = self.turn.ordinal(self.skip_trivial);
+            // "Go ahead" is just when the model starts on the files, so a condition that matches is never skipped.
+            let ordinal = self.turn.ordinal(self.skip_trivial && item.conditions.is_empty());
             ordinal.filter(|ordinal| ordinal % item.every.max(1) == 0).map(|_| self.turn.started)
         } else {
             self.compaction.filter(|compaction| !compaction.answered).map(|compaction| compaction.seq)
