@@ -7,6 +7,7 @@ use super::matching::{is_trivial, touched_paths};
 /// A place in the conversation's log.
 pub type Seq = u32;
 
+#[derive(Clone, Debug)]
 pub enum Fact {
     TurnStarted,
     /// The user typed this.

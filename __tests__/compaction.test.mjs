@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { assertCached, assertClean, converse, count, mainRequests, userTexts } from './lab/index.mjs'
+
+const BASH = 'Check the [exit code: N] marker'
+const SUMMARY = 'Summary of earlier work.'
+const READ = { tool: 'read', args: { file_path: 'a.txt' } }
+const compactions = (run) => run.requests.filter((request) => request.compaction).length
+
+function assertGuidanceOnce(run) {
+  assertClean(run)
+  assertCached(run.requests)
+  for (const request of mainRequests(run)) assert.equal(count(request, BASH), 1, `step ${request.step}`)
+}
+
+function assertRestoredAfterSummary(request) {
+  const texts = userTexts(request)
+  const [summary, reminder] = [SUMMARY, BASH].map((part) => texts.findIndex((text) => text.includes(part)))
+  assert.ok(summary >= 0 && summary < reminder)
+  assert.match(texts[reminder], /override any summary/)
+}
+
+test('guidance returns after /compact, also across a restart', async () => {
+  const run = await converse({
+    steps: [{ say: 'one' }, { command: '/compact' }, { say: 'two' }, { command: '/compact' }, { restart: true }, { say: 'three' }],
+  })
+  assertGuidanceOnce(run)
+  assert.equal(compactions(run), 2)
+  mainRequests(run).slice(1).forEach(assertRestoredAfterSummary)
+})
+
+test('guidance returns after pressure compaction in mid-turn', async () => {
+  const run = await converse({
+    contextWindow: 20_000,
+    files: { 'repo/a.txt': 'a line of some length\n'.repeat(250) },
+    steps: [{ say: 'one', replies: Array.from({ length: 7 }, () => READ) }],
+  })
+  assertGuidanceOnce(run)
+  assert.ok(compactions(run) > 0)
+  assertRestoredAfterSummary(mainRequests(run).at(-1))
+})
+
+for (const position of ['before', 'after']) {
+  test(`with position ${position}, the overflow retry has the guidance and the question once`, async () => {
+    const run = await converse({
+      config: { position },
+      files: { 'repo/a.txt': 'a' },
+      steps: [
+        { say: 'one' },
+        { section: { name: 'team:rule', text: 'Review first.' }, say: 'the question', replies: [{ overflow: true }] },
+        { say: 'three', replies: [READ, { overflow: true }] },
+      ],
+    })
+    assertGuidanceOnce(run)
+    const [overflowed, retry] = mainRequests(run, 1)
+    assert.equal(userTexts(overflowed).at(-1) === 'the question', position === 'before')
+    assert.deepEqual([count(retry, 'the question'), count(retry, 'Review first.')], [1, 1])
+    assertRestoredAfterSummary(retry)
+    assertRestoredAfterSummary(mainRequests(run, 2).at(-1))
+  })
+}
+
+test('a retry after a server error adds nothing', async () => {
+  const run = await converse({ steps: [{ say: 'one', replies: [{ status: 500 }] }] })
+  assertGuidanceOnce(run)
+  assert.deepEqual(run.requests[1].messages, run.requests[0].messages)
+})
+
+test('guidance nearly as large as the threshold is restored in part and starts no compaction loop', async () => {
+  const run = await converse({
+    contextWindow: 30_000,
+    config: { prompts: [{ id: 'big', trigger: 'always', text: 'A long standing rule. '.repeat(2800) }] },
+    steps: [...Array.from({ length: 8 }, (_, turn) => ({ say: `${turn}: ${'words '.repeat(300)}` })), { command: '/prompter' }],
+  })
+  assertGuidanceOnce(run)
+  assert.equal(compactions(run), 1)
+  assert.equal(count(mainRequests(run).at(-1), '[Cut to fit the budget'), 1)
+  assert.match(run.commands[0].text, /prompt:big · \d+ chars · cut · Over the budget/)
+})

@@ -1,0 +1,8 @@
+//! The engine through its public face, with a list of messages standing in for the host.
+
+mod budget;
+mod properties;
+mod report;
+mod sections;
+mod stage;
+mod triggers;
