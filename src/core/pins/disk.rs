@@ -1,0 +1,180 @@
+//! The store on disk.
+//!
+//! A writer takes the system's lock on a side file, writes the whole new store beside the old one, syncs it and
+//! renames it into place. So readers need no lock and see the old store or the new one, a failed write changes
+//! nothing, and a killed writer's lock dies with it.
+
+use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::core::text::decode;
+
+pub const MAX_STORE_BYTES: usize = 16 << 20;
+const LOCK_WAIT: Duration = Duration::from_secs(10);
+const LOCK_POLL: Duration = Duration::from_millis(2);
+/// The coarsest clock of any common filesystem (FAT). Two writes this close together may leave the same stamp.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+const MAX_LINKS: usize = 40;
+
+/// What one `stat` says of the store's contents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stamp {
+    Absent,
+    Present { bytes: u64, modified: SystemTime, created: Option<SystemTime> },
+}
+
+impl Stamp {
+    /// `None` where a later change might not show: the `stat` failed, or the file has only just been written.
+    pub fn of(path: &Path) -> Option<Self> {
+        let Some(metadata) = if_present(fs::metadata(path)).ok()? else { return Some(Self::Absent) };
+        let modified = metadata.modified().ok()?;
+        let age = modified.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        (age > CLOCK_TICK).then(|| Self::Present { bytes: metadata.len(), modified, created: metadata.created().ok() })
+    }
+}
+
+/// The store's bytes; none if it does not exist yet. Only UTF-16 is decoded here: UTF-8 is judged line by line.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let Some(metadata) = if_present(fs::metadata(path))? else { return Ok(Vec::new()) };
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    check_size(metadata.len())?;
+    let bytes = fs::read(path)?;
+    if Encoding::for_bom(&bytes).is_none_or(|(encoding, _)| encoding == UTF_8) {
+        return Ok(bytes);
+    }
+    decode(&bytes).map(String::into_bytes).map_err(|_| io::Error::other("it is not valid UTF-16"))
+}
+
+/// The sole right to change a store, held until dropped.
+pub struct Writer {
+    /// The store itself, behind any links.
+    path: PathBuf,
+    /// Also records the highest id ever used, which the store forgets when that pin is removed.
+    lock: File,
+}
+
+impl Writer {
+    /// Blocks while another process writes.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let path = follow_links(path)?;
+        fs::create_dir_all(folder(&path))?;
+        let lock_path = beside(&path, "ids");
+        let lock = private().read(true).create(true).open(lock_path)?;
+        if let Some(store) = if_present(fs::metadata(&path))? {
+            share_owner(&lock, &store);
+        }
+        let deadline = Instant::now() + LOCK_WAIT;
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Self { path, lock }),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if Instant::now() < deadline => thread::sleep(LOCK_POLL),
+                Err(TryLockError::WouldBlock) => {
+                    let seconds = LOCK_WAIT.as_secs();
+                    return Err(io::Error::other(format!("another process has kept it locked for {seconds} seconds")));
+                }
+            }
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The `last_id` of the latest [`Writer::replace`], or 0.
+    pub fn last_id(&self) -> u64 {
+        let digits = io::read_to_string((&self.lock).take(32));
+        digits.ok().and_then(|digits| digits.trim().parse().ok()).unwrap_or(0)
+    }
+
+    /// Makes `bytes` the store. They are on the disk when this returns `Ok`; on `Err` the old store is untouched.
+    pub fn replace(mut self, bytes: &[u8], last_id: u64) -> io::Result<()> {
+        check_size(bytes.len() as u64)?;
+        // A rename asks only the folder's permission, so ask the file's: a read-only store stays as it is.
+        let old = if_present(OpenOptions::new().write(true).open(&self.path).and_then(|file| file.metadata()))?;
+        self.lock.rewind()?;
+        self.lock.write_all(format!("{last_id:<20}\n").as_bytes())?;
+
+        let draft = beside(&self.path, "new");
+        if_present(fs::remove_file(&draft))?;
+        write_draft(&draft, bytes, old.as_ref()).and_then(|()| fs::rename(&draft, &self.path)).inspect_err(|_| {
+            let _ = fs::remove_file(&draft);
+        })?;
+        // Windows and some network filesystems cannot sync a folder, and by now the change has happened.
+        let _ = File::open(folder(&self.path)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+fn write_draft(path: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
+    let mut file = private().create_new(true).open(path)?;
+    if let Some(old) = old {
+        share_owner(&file, old);
+        // Filesystems without permissions refuse this, and there it does not matter.
+        let _ = file.set_permissions(old.permissions());
+    }
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+/// Renaming onto a link would replace the link. Unlike `canonicalize`, this also follows one whose target is missing.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if !path.is_symlink() {
+            return Ok(path);
+        }
+        path = folder(&path).join(fs::read_link(&path)?);
+    }
+    Err(io::Error::other("its links form a loop"))
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_STORE_BYTES as u64 {
+        return Err(io::Error::other(format!("a store holds at most {} MiB", MAX_STORE_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn beside(path: &Path, extension: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(format!(".{extension}"));
+    name.into()
+}
+
+/// Opens for writing. A file that this creates is for its owner alone.
+fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.write(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// One run under `sudo` must not leave the user with files that only root can open. Others may not, and need not.
+#[cfg(unix)]
+fn share_owner(file: &File, store: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(file, Some(store.uid()), Some(store.gid()));
+}
+
+#[cfg(not(unix))]
+fn share_owner(_file: &File, _store: &Metadata) {}
