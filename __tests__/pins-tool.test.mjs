@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import {
+  assertCached,
+  assertClean,
+  assertPrefix,
+  childRequests,
+  comparable,
+  converse,
+  count,
+  mainRequests,
+  startHost,
+  systemText,
+  toolNames,
+  toolResults,
+} from './lab/index.mjs'
+import { recordsIn, saveSettings, STORE, storeOf } from './pins/store.mjs'
+
+const pin = (text) => ({ tool: 'pin_add', args: { text } })
+const program = (code) => ({ tool: 'run_code', args: { code, description: 'Pin' } })
+const offered = (request) => toolNames(request).includes('pin_add')
+const lastResult = (requests) => toolResults(requests.at(-1)).at(-1)
+const stored = ({ root }) => recordsIn(join(root, STORE)).map(({ text, source }) => `${source}: ${text}`)
+
+async function hostFor(t, options) {
+  const host = await startHost(options)
+  t.after(() => host.close())
+  return host
+}
+
+test('with full access the model pins unasked, and learns what that does to the budget', async (t) => {
+  const host = await hostFor(t, { config: { pins: { limit: 1 } }, files: { [STORE]: storeOf('Old.') } })
+  const replies = [pin('Use  tabs.'), pin('Old.'), pin('Hidden\u{E0041}'), pin(' '), pin(7)]
+  await host.play({ say: 'remember', replies })
+
+  const expected = [/^Pinned #2.* fits the budget.* pushes out #1/, /does not fit the budget/, /U\+E0041/, /empty/, /string/]
+  const results = toolResults(host.requests.at(-1))
+  expected.forEach((pattern, index) => assert.match(results[index], pattern))
+  assert.deepEqual(stored(host), ['user: Old.', 'agent: Use tabs.'])
+  assert.deepEqual(host.record.approvals, [])
+  assert.equal(count(host.requests[1], 'pin:1 no longer applies'), 1)
+  assertCached(host.requests)
+  assert.match((await host.play({ command: '/pins' })).text, /● #2 Use tabs\. \(the model, /)
+})
+
+test('without full access the user is shown the text, and only a yes pins it', async (t) => {
+  const host = await hostFor(t, { permission: 'workspace-write', approve: false })
+  await host.play({ say: 'one', replies: [pin('Refused.')] })
+  assert.match(lastResult(host.requests), /Not pinned: it was not approved/)
+  assert.ok(!existsSync(join(host.root, STORE)))
+
+  await host.play({ approve: true, say: 'two', replies: [pin('Allowed.')] })
+  await host.play({ command: '/permission danger-full-access' }, { say: 'three', replies: [pin('Unasked.')] })
+  assert.deepEqual(stored(host), ['agent: Allowed.', 'agent: Unasked.'])
+  assert.deepEqual(host.record.approvals.map(({ reason }) => /“(.*)”/.exec(reason)[1]), ['Refused.', 'Allowed.'])
+})
+
+test('where no one can be asked, nothing is pinned', async (t) => {
+  const host = await hostFor(t, { profile: 'headless', permission: 'read-only' })
+  await host.play({ say: 'one', replies: [pin('Planted.')] })
+  assert.match(lastResult(host.requests), /no one can be asked/)
+  assert.ok(!existsSync(join(host.root, STORE)))
+})
+
+test('a program in run_code needs the same approval, for the text that it computed', async (t) => {
+  const host = await hostFor(t, { preset: 'code', permission: 'workspace-write', approve: false })
+  const replies = [program(`return await tools.pin_add({ text: ['Use', 'tabs.'].join(' ') })`)]
+  await host.play({ say: 'one', replies })
+  assert.match(lastResult(host.requests), /not approved/)
+  assert.ok(!existsSync(join(host.root, STORE)))
+
+  await host.play({ approve: true, say: 'two', replies: [...replies] })
+  assert.deepEqual(stored(host), ['agent: Use tabs.'])
+  assert.deepEqual(host.record.approvals.map(({ reason }) => reason.includes('“Use tabs.”')), [true, true])
+  assert.equal(count(host.requests.at(-1), 'pin:1'), 1)
+  assertCached(host.requests)
+})
+
+test("subagents cannot pin, and a forked one keeps its parent's cached prefix whatever the settings", async (t) => {
+  const host = await hostFor(t, { config: { keep: ['deployment:persona*', 'pinboard'] }, files: { [STORE]: storeOf('Old.') } })
+  const delegate = (tool) => ({
+    say: 'delegate',
+    replies: [{ tool, args: { description: 'Help', prompt: tool, run_in_background: false } }],
+    children: { [tool]: [pin('Planted.')] },
+  })
+  await host.play({ say: 'one' }, saveSettings({ keep: ['deployment:persona*'] }), delegate('subagent_fork'))
+  assertPrefix(host.requests[0], childRequests(host)[0])
+  assert.match(systemText(childRequests(host)[0]), /- Old\./)
+  assert.match(lastResult(childRequests(host)), /only the main agent can pin/)
+
+  await host.play(delegate('subagent'))
+  assert.equal(childRequests(host).length, 4)
+  assert.match(lastResult(childRequests(host)), /only the main agent can pin/)
+  assert.deepEqual(stored(host), ['user: Old.'])
+})
+
+test('under a complete prompt the request is the same as without the plugin, and the tool refuses', async () => {
+  const steps = [{ say: 'one' }, { say: 'two', replies: [pin('Planted.')] }]
+  const ours = await converse({ preset: 'minimal', steps })
+  const bare = await converse({ preset: 'minimal', steps, plugin: false })
+  assertClean(ours)
+  assert.deepEqual(comparable(ours).slice(0, 2), comparable(bare).slice(0, 2))
+  assert.match(lastResult(ours.requests), /Not pinned/)
+})
+
+for (const off of [{ enabled: false }, { pins: { enabled: false } }]) {
+  test(`${JSON.stringify(off)} takes the tool from new conversations, and changes no running one's list`, async () => {
+    const run = await converse({
+      files: { [STORE]: storeOf('Old.') },
+      steps: [
+        { say: 'with' },
+        saveSettings(off),
+        { say: 'still with', replies: [pin('New.')] },
+        { restart: true },
+        { say: 'still with' },
+        { open: {}, say: 'without' },
+        saveSettings({}),
+        { say: 'still without' },
+        { restart: true },
+        { say: 'still without' },
+      ],
+    })
+    assertClean(run)
+    assert.deepEqual(run.requests.map(offered), [true, true, true, true, false, false, false])
+    assert.match(lastResult(mainRequests(run, 2)), /Pins are off/)
+    assert.equal(count(mainRequests(run, 2)[0], 'pin:1 no longer applies'), 1)
+    assert.deepEqual([5, 7].map((step) => count(mainRequests(run, step)[0], 'Old.')), [0, 1])
+  })
+}
+
+test('tools that the system prompt describes for run_code do not change either', async () => {
+  const run = await converse({
+    preset: 'code',
+    config: { demote: false },
+    steps: [
+      { say: 'with' },
+      saveSettings({ pins: { enabled: false } }),
+      { restart: true },
+      { say: 'still with' },
+      { open: {}, say: 'without' },
+      saveSettings({}),
+      { restart: true },
+      { say: 'still without' },
+    ],
+  })
+  assertClean(run)
+  assertCached(run.requests)
+  assert.deepEqual(run.requests.map((request) => systemText(request).includes('pin_add')), [true, true, false, false])
+})
