@@ -1,5 +1,6 @@
 // One agent's conversation: notices what has changed, and calls the core only then.
 import { findCompleteSection } from './adapter/assembly.mjs'
+import { missingSeams } from './adapter/seams.mjs'
 import * as host from './adapter/session.mjs'
 import { Journal } from './journal.mjs'
 import { Placement } from './placement.mjs'
@@ -16,10 +17,11 @@ export class Conversation {
   preset
   /** While set, steps go through as the host made them. */
   suspended = false
-  /** Something of ours threw. The next turn starts again from the log. */
+  /** Something of ours threw, or the host is not one we know. The next turn starts again from the log. */
   failed = false
 
   #prompter
+  #latestCwd
   /** @type {Cause | undefined} */
   #cause = 'turn'
   /** @type {Promise<void> | undefined} */
@@ -42,10 +44,12 @@ export class Conversation {
     this.agent = agent
     this.session = agent.session
     this.subagent = host.isSubagent(this.session.header)
-    this.cwd = this.session.header.cwd ?? process.cwd()
+    this.cwd = this.#latestCwd = host.cwdOf(prompter.ctx, this.session)
     this.native = new prompter.native.Conversation(prompter.engine, this.subagent, this.cwd)
     this.journal = new Journal(prompter.touchingTools)
-    for (const event of host.eventsOf(this.session)) this.follow(event)
+    this.missingSeams = missingSeams(prompter.ctx, this.session)
+    if (this.missingSeams.length > 0) this.failed = true
+    else for (const event of host.eventsOf(this.session)) this.follow(event)
   }
 
   /** Whether the preset declares a complete system prompt, which nothing may add to or take from. */
@@ -62,14 +66,17 @@ export class Conversation {
 
   /**
    * @param {SessionEvent} event
-   * @returns {boolean} false if the log was cut short or we failed in an earlier turn, so that this must be rebuilt
+   * @returns {boolean} false if this must be rebuilt: the log was cut short, we failed in an earlier turn, or the
+   *   working directory has moved
    */
   follow(event) {
     if (event.seq <= this.#seen.seq) return false
     this.#seen.seq = event.seq
     const happened = this.journal.follow(event)
     if (happened === 'turn' || (happened && this.#prompter.followsTouches)) this.mark(happened)
-    return !(this.failed && happened === 'turn')
+    this.#latestCwd = host.movedTo(event) ?? this.#latestCwd
+    const moved = this.#latestCwd !== this.cwd
+    return happened === 'turn' ? !this.failed && !moved : !(moved && event.type === 'step/end')
   }
 
   /** @param {Cause} cause */
@@ -97,10 +104,12 @@ export class Conversation {
     if (this.#seen.revision !== prompter.revision) this.#placement = undefined
     this.#seen.revision = prompter.revision
     this.#flush()
+    const { config } = prompter
     for (const feature of prompter.features) {
       const running = feature.refresh?.(this, cause)
       if (running) await running
     }
+    if (config !== prompter.config) this.#placement = undefined
     this.#settled = false
   }
 
@@ -176,5 +185,19 @@ export class Conversation {
     // The step may yet be cancelled, so only a plan with nothing in it shows that the model has everything.
     this.#settled = planned.length === 0
     return this.#settled ? undefined : planned.map((outgoing) => host.toMessage(this.session.header, outgoing))
+  }
+
+  /**
+   * What a compaction took from the model, given that the messages already planned for the step will follow it.
+   * @param {readonly Message[]} entering the step's messages, ours among them, which are not logged yet
+   * @param {number} seq where the log stood when they were planned
+   */
+  planBefore(entering, seq) {
+    this.#flush()
+    this.native.see(entering.filter(host.isOurs).map((message) => ({ seq, turn: 0, text: host.textOf(message) })))
+    // They may never be logged, so the ledger is read from the surface again afterwards.
+    const planned = this.plan(entering)
+    this.#seen.generation = -1
+    return planned
   }
 }

@@ -1,20 +1,37 @@
 // The listeners on the host's step. A throw in one would lose the user's message, so every error of ours is caught;
 // those from `next()` are the host's own and pass.
-import { randomUUID } from 'node:crypto'
-import { isProbe, marked, putBack } from './adapter/assembly.mjs'
-import { append, isOurs, isTyped } from './adapter/session.mjs'
+import { isProbe, marked } from './adapter/assembly.mjs'
+import { notePreStep } from './adapter/seams.mjs'
+import { append, logsSystemPrompt, PACKAGE } from './adapter/session.mjs'
+import { mountRestore } from './restore.mjs'
+import { Step } from './step.mjs'
+import { warn } from './warn.mjs'
 
-/** @import { Assembly, Events, Message, Session } from './adapter/dsh.js' */
+/** @import { Problem } from '../binding/index.js' */
+/** @import { Events, Message, Session } from './adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
 /** @import { Prompter } from './prompter.mjs' */
+/** @import { Feature } from './types.js' */
 
-/** @param {Prompter} prompter */
+/**
+ * @param {Prompter} prompter
+ * @returns {Feature}
+ */
 export function mountDelivery(prompter) {
+  const { ctx } = prompter
   /**
-   * What each conversation's step was given and what we made of it, until its messages are planned.
-   * @type {WeakMap<Conversation, { original: Assembly, ours: Assembly }>}
+   * The step under way in each conversation whose assembly we shaped.
+   * @type {WeakMap<Session, Step>}
    */
-  const assembled = new WeakMap()
+  const steps = new WeakMap()
+  /**
+   * The conversations whose coming step has been through {@link deliver}.
+   * @type {WeakSet<Session>}
+   */
+  const delivered = new WeakSet()
+  /** @type {Problem[]} */
+  let problems = []
+  const watchModelSwitch = mountRestore(prompter, steps)
 
   /** @type {Events['system-prompt/assemble']} */
   async function demote(assembly, context, next) {
@@ -24,10 +41,11 @@ export function mountDelivery(prompter) {
     let conversation
     try {
       conversation = prompter.conversationOf(context.agent)
+      if (conversation.missingSeams.length > 0) reportUnknownHost(conversation.missingSeams)
       if (conversation.failed || conversation.suspended) return original
       if (conversation.stale || conversation.unidentified) await conversation.refresh(context)
       const ours = conversation.shape(original)
-      if (context.signal) assembled.set(conversation, { original, ours })
+      if (context.signal) steps.set(conversation.session, new Step(conversation, original, ours))
       return ours
     } catch (error) {
       prompter.fail(conversation, error)
@@ -36,49 +54,67 @@ export function mountDelivery(prompter) {
   }
 
   /** @type {Events['agent/pre-step']} */
-  async function deliver({ agent, step, messages: claimed }, next) {
+  async function deliver({ agent, step: number, messages: claimed }, next) {
+    const { session } = agent
+    delivered.add(session)
     const decision = await next()
     const conversation = prompter.active(agent)
     if (!conversation || decision.kind === 'reject') return decision
-    try {
-      // Pressure compaction happens inside `next()`.
-      if (conversation.stale) await conversation.refresh()
-      const messages = admit(conversation, decision.messages)
+    const step = steps.get(session)
+
+    /**
+     * @param {Message[]} messages
+     * @param {(messages: Message[]) => Message[] | undefined} plan
+     */
+    const enter = (messages, plan) => {
       // A first step with no message makes no request, and must not be given a reason to.
-      const ours = messages.length > 0 || step > 1 ? conversation.plan(messages) : undefined
+      const ours = messages.length > 0 || number > 1 ? plan(messages) : undefined
       if (ours && messages.length > 0) {
         const at = prompter.config.position === 'before' ? 0 : endOfClaimed(messages, claimed)
-        return { ...decision, messages: messages.toSpliced(at, 0, ...ours) }
+        return messages.toSpliced(at, 0, ...ours)
       }
-      ours?.forEach((message) => append(agent.session, message))
-      return messages === decision.messages ? decision : { ...decision, messages }
+      ours?.forEach((message) => append(session, message))
+      return messages
+    }
+
+    let messages
+    try {
+      if (number === 1 && logsSystemPrompt(session)) watchModelSwitch()
+      // Pressure compaction happens inside `next()`.
+      if (conversation.stale) await conversation.refresh()
+      messages = enter(admit(conversation, decision.messages), (admitted) => conversation.plan(admitted))
     } catch (error) {
       prompter.fail(conversation, error)
-      const { ours, original } = assembled.get(conversation) ?? {}
-      if (ours && original) putBack(ours, original)
-      return decision
+      messages = enter(decision.messages, () => step?.undo())
     }
+    if (step) [step.entering, step.seq] = [messages, session.seq]
+    return messages === decision.messages ? decision : { ...decision, messages }
   }
 
   /**
-   * Overflow compaction retries at once, and a retry reruns neither listener above.
-   * @type {Events['agent/request-error']}
+   * A step that starts without {@link deliver} would lose every demoted section.
+   * @type {Events['session/event']}
    */
-  async function restoreForRetry({ agent }, next) {
-    const conversation = prompter.active(agent)
-    if (!conversation) return next()
-    const before = agent.session.deriveMessages()
-    const action = await next()
-    if (action?.kind !== 'retry') return action
-    try {
-      if (!conversation.stale) return action
-      await conversation.refresh()
-      const restored = [...(conversation.plan([]) ?? []), ...displacedQuestion(before, agent.session)]
-      restored.forEach((message) => append(agent.session, message))
-    } catch (error) {
-      prompter.fail(conversation, error)
+  function checkDelivery(session, { type }) {
+    if (type === 'step/end') steps.delete(session)
+    if (type !== 'step/start') return
+    const dispatched = delivered.delete(session)
+    const step = steps.get(session)
+    if (dispatched || step) notePreStep(ctx, dispatched)
+    if (dispatched || !step) return
+    step.undo()
+    prompter.fail(step.conversation, 'the host, or another plugin, ran a step without our agent/pre-step listener')
+  }
+
+  /** @param {string[]} missing */
+  function reportUnknownHost(missing) {
+    const list = missing.join(', ')
+    const reason = {
+      en: `This dsh is not one that we recognise (it lacks ${list}), so it keeps its full prompt and we send nothing. Update the plugin.`,
+      zh: `无法识别此版本的 dsh（缺少 ${list}），因此保留宿主的完整提示词，插件不发送任何内容。请更新插件。`,
     }
-    return action
+    problems = [{ subject: PACKAGE, reason }]
+    warn(reason.en)
   }
 
   /**
@@ -90,10 +126,10 @@ export function mountDelivery(prompter) {
     return prompter.features.reduce((admitted, feature) => feature.admit?.(conversation, admitted) ?? admitted, messages)
   }
 
-  const { ctx } = prompter
   ctx.on('system-prompt/assemble', demote, { prepend: true })
   ctx.on('agent/pre-step', deliver, { prepend: true })
-  ctx.on('agent/request-error', restoreForRetry, { prepend: true })
+  ctx.on('session/event', checkDelivery)
+  return { problems: () => problems }
 }
 
 /**
@@ -102,17 +138,4 @@ export function mountDelivery(prompter) {
  */
 function endOfClaimed(messages, claimed) {
   return messages.findLastIndex((message) => claimed.includes(message)) + 1 || messages.length
-}
-
-/**
- * Overflow compaction keeps only the last message. If that was ours and the user's stood just before it, the user's
- * is said again.
- * @param {Message[]} before
- * @param {Session} session
- * @returns {Message[]}
- */
-function displacedQuestion(before, session) {
-  const question = before.findLast((message) => !isOurs(message))
-  if (!question || question === before.at(-1) || !isTyped(question)) return []
-  return session.deriveMessages().some(({ id }) => id === question.id) ? [] : [{ ...question, id: randomUUID() }]
 }

@@ -55,6 +55,31 @@ export function assembleFor(ctx, agent) {
 }
 
 /**
+ * Whether the host renders the prompt as soon as the waterfall returns, so that {@link putBack} comes too late.
+ * The same change gave every assembled section its `order`.
+ * @param {Assembly} original
+ */
+export function rendersAtOnce({ sections }) {
+  return sections.every((section) => section.order !== undefined)
+}
+
+/**
+ * The text that our assembly lacks of the host's own, put together without the core, which may be what failed.
+ * @param {Assembly} ours
+ * @param {Assembly} original
+ */
+export function missingText(ours, { sections, variables }) {
+  const kept = new Set(ours.sections.filter((section) => section.text !== '').map((section) => section.name))
+  /** @param {Section} section */
+  const render = ({ text, interpolate }) =>
+    interpolate === false ? text : text.replace(/\{\{(\w+)\}\}/g, (group, name) => variables[name] ?? group)
+  return sections
+    .flatMap((section) => (section.text === '' || kept.has(section.name) ? [] : render(section)))
+    .join('\n\n')
+    .toWellFormed()
+}
+
+/**
  * Gives the host its own assembly back after it has taken ours. It may hold a copy of the object, so the lists are
  * changed in place.
  * @param {Assembly} ours

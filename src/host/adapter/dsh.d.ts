@@ -5,6 +5,10 @@ export interface Source {
   plugin?: string
   form?: string
   summary?: string
+  /** On a system message that changes some sections only. A retired one has no `contentIndex`. */
+  sections?: readonly { name: string; order?: number; contentIndex?: number }[]
+  /** No earlier section applies. */
+  reset?: boolean
 }
 
 export interface Message {
@@ -45,6 +49,15 @@ export interface Session {
   append(type: 'user/message', message: Message, options: { surfaceOp: 'append' }): unknown
   requestHeader(): { system?: string; tools?: ToolSchema[]; config: Record<string, any> } | undefined
   requestContext(): { contextWindow?: number } | undefined
+}
+
+export interface CompactionPolicy {
+  provider?: string
+  model?: string
+  thresholdRatio?: number
+  headroomTokens?: number
+  retainRatio?: number
+  retainTokens?: number | undefined
 }
 
 export type InboxTarget = 'next-turn' | 'next-step'

@@ -2,7 +2,8 @@
 // except for the session format, which is written in the conversation itself.
 import { randomUUID } from 'node:crypto'
 
-/** @import { Agent, Context, Message, Session, SessionEvent, SessionHeader, Source } from './dsh.js' */
+/** @import { Agent, CompactionPolicy, Context, Message, Session } from './dsh.js' */
+/** @import { SessionEvent, SessionHeader, Source } from './dsh.js' */
 /** @import { Outgoing, Window } from '../../binding/index.js' */
 
 export const PACKAGE = 'dsh-prompter'
@@ -99,12 +100,58 @@ export function presetOf(ctx, agent) {
 }
 
 /**
+ * The directory that the agent's tools work in. Newer hosts can move it, to a git worktree for one.
+ * @param {Context} ctx
  * @param {Session} session
- * @returns {string | undefined}
+ * @returns {string}
+ */
+export function cwdOf(ctx, session) {
+  return ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? process.cwd()
+}
+
+/**
+ * @param {SessionEvent} event
+ * @returns {string | undefined} the new working directory, if that is what the event records
+ */
+export function movedTo({ type, data }) {
+  return type === 'working-directory/change' ? data.cwd : undefined
+}
+
+/**
+ * Whether the system prompt is a message. Such a host logs a step's messages only after `agent/request`.
+ * @param {Session} session
+ */
+export function logsSystemPrompt(session) {
+  return session.header.version >= 3
+}
+
+/**
+ * @param {Session} session
+ * @returns {string | undefined} undefined before the first request
  */
 export function lastSystemPrompt(session) {
   const header = session.requestHeader()
-  return header && (header.system ?? '')
+  if (!header) return undefined
+  return logsSystemPrompt(session) ? foldSystemMessages(session.deriveMessages()) : (header.system ?? '')
+}
+
+/**
+ * A system message is a whole prompt, unless its source lists sections: then it changes only those.
+ * @param {readonly Message[]} surface
+ */
+function foldSystemMessages(surface) {
+  /** @type {Map<string, { order: number, text: string }>} */
+  const inForce = new Map()
+  for (const message of surface.filter(({ role }) => role === 'system')) {
+    const { sections, reset } = message.source
+    if (reset || !sections) inForce.clear()
+    if (!sections) inForce.set('', { order: 0, text: textOf(message) })
+    for (const { name, order = 0, contentIndex = -1 } of sections ?? []) {
+      inForce.set(name, { order, text: message.content[contentIndex]?.text ?? '' })
+    }
+  }
+  const ordered = [...inForce].sort(([a, first], [b, second]) => first.order - second.order || (a < b ? -1 : 1))
+  return ordered.flatMap(([, { text }]) => text || []).join('\n\n')
 }
 
 /**
@@ -116,12 +163,31 @@ export function lastSystemPrompt(session) {
 export function compactionWindow(ctx, agent) {
   const { session } = agent
   const window = session.requestContext()?.contextWindow
-  if (window === undefined) return undefined
-  const compaction = ctx.get('agentPresets')?.serviceFor?.(agent, 'compaction') ?? ctx.get('compaction')
-  const { thresholdRatio = 0.8, retainRatio = 0.16, retainTokens = window * retainRatio } = compaction?.config ?? {}
-  const header = (lastSystemPrompt(session) ?? '').length + JSON.stringify(session.requestHeader()?.tools ?? []).length
+  const header = session.requestHeader()
+  if (window === undefined || !header) return undefined
+  const { thresholdRatio = 0.8, headroomTokens, retainRatio = 0.16, retainTokens } = policyOf(ctx, agent, header.config)
+  // A host that keeps headroom also sets aside the tokens of the reply.
+  const usable = headroomTokens === undefined ? window : window - (header.config.maxTokens ?? 0)
+  const threshold = Math.min(window * thresholdRatio, usable - (headroomTokens ?? 0))
+  if (threshold <= 0) return undefined
+  const headerChars = (lastSystemPrompt(session) ?? '').length + JSON.stringify(header.tools ?? []).length
   return {
-    thresholdChars: window * thresholdRatio * CHARS_PER_TOKEN,
-    fixedChars: header + retainTokens * CHARS_PER_TOKEN,
+    thresholdChars: threshold * CHARS_PER_TOKEN,
+    fixedChars: headerChars + (retainTokens ?? usable * retainRatio) * CHARS_PER_TOKEN,
   }
+}
+
+/**
+ * The compactor's settings, with those for this model over them.
+ * @param {Context} ctx
+ * @param {Agent} agent
+ * @param {Record<string, unknown>} route
+ * @returns {CompactionPolicy}
+ */
+function policyOf(ctx, agent, { provider, model }) {
+  const compaction = ctx.get('agentPresets')?.serviceFor?.(agent, 'compaction') ?? ctx.get('compaction')
+  /** @type {CompactionPolicy & { modelPolicies?: CompactionPolicy[] }} */
+  const general = compaction?.config ?? {}
+  const own = general.modelPolicies?.find((policy) => policy.provider === provider && policy.model === model)
+  return { ...general, ...(own?.retainRatio && { retainTokens: undefined }), ...own }
 }
