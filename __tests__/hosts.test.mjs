@@ -1,0 +1,219 @@
+// The same behaviour on the real host and, through the shims, on what newer hosts change.
+import assert from 'node:assert/strict'
+import { describe, test } from 'node:test'
+import { assertCached, assertClean, converse, count, mainRequests, systemText, userTexts } from './lab/index.mjs'
+import { assertAccepted, assertRoomForSystemPrompt, messagesOf, toFormat4 } from './shims/formats.mjs'
+import { HOSTS, shim } from './shims/index.mjs'
+
+const STYLE = { name: 'team:style', text: 'Indent with tabs.' }
+const LITERAL = { name: 'mcp:templates', text: 'Write {{ user.name }} as it is.' }
+const read = { tool: 'read', args: { file_path: 'a.txt' } }
+
+const oursIn = (events) =>
+  events.flatMap(messagesOf).filter(({ source }) => toFormat4(source).kind === 'plugin:dsh-prompter')
+
+function assertOnce(requests, text) {
+  assert.ok(requests.length > 0)
+  for (const request of requests) assert.equal(count(request, text), 1, `"${text}" in step ${request.step}`)
+}
+
+function assertDemoted(requests, text) {
+  assertOnce(requests, text)
+  for (const request of requests) assert.ok(!systemText(request).includes(text), `step ${request.step}`)
+}
+
+/** Makes the core throw the next time that it plans a step's messages. */
+const breakNextPlan = {
+  args: new URL('../src/host/native.mjs', import.meta.url).href,
+  run: async (_ctx, _agent, url) => {
+    const { prototype } = (await import(url)).loadNative().Conversation
+    const { plan } = prototype
+    prototype.plan = () => {
+      prototype.plan = plan
+      throw new Error('broken on purpose')
+    }
+  },
+}
+
+for (const [version, changes] of Object.entries({ '0.1.0-rc.8': [], ...HOSTS })) {
+  const patch = shim(changes)
+  const format = changes.includes('format4') ? 4 : 3
+
+  describe(changes.length > 0 ? `as on dsh ${version}` : `on dsh ${version}`, () => {
+    test('guidance is in every request once, through changes, compactions and a restart', async () => {
+      const literal = changes.includes('literalSections') ? [LITERAL] : []
+      const prompts = [
+        { id: 'turn', text: 'Answer briefly.' },
+        { id: 'compacted', text: 'Reread the plan.', trigger: 'postCompaction' },
+      ]
+      const run = await converse({
+        patch,
+        config: { prompts },
+        sections: [STYLE, ...literal],
+        files: { 'repo/a.txt': 'a' },
+        steps: [
+          { say: 'hello', replies: [{ tool: 'lab_section', args: { name: 'team:late', text: 'Added midway.' } }] },
+          { section: { name: 'team:late', text: null } },
+          { say: 'second', replies: [read] },
+          { restart: true },
+          { say: 'after the restart' },
+          { command: '/compact' },
+          { say: 'after the compaction' },
+          { say: 'the long question', replies: [{ overflow: true }] },
+        ],
+      })
+      assertClean(run)
+      assertCached(run.requests)
+      assert.doesNotMatch(run.output, /dsh-prompter:/)
+      const requests = mainRequests(run)
+      assert.equal(requests.length, 8)
+      for (const { text } of [STYLE, ...literal]) assertDemoted(requests, text)
+      assert.match(systemText(requests[0]), /^You are a coding agent.{0,200}$/s)
+
+      assertDemoted([requests[1]], 'Added midway.')
+      assertOnce(mainRequests(run, 2), 'team:late no longer applies.')
+      assertOnce([...mainRequests(run, 6), requests.at(-1)], 'Reread the plan.')
+      assertOnce([requests.at(-1)], 'Answer briefly.')
+
+      const ours = oursIn(run.events)
+      assert.deepEqual(new Set(ours.map(({ source }) => source.form)), new Set(['instructions', 'notice']))
+      for (const message of ours) assertAccepted(message, format)
+      assertRoomForSystemPrompt(run.events)
+    })
+
+    test('a conversation begun without the plugin keeps its system prompt, and a failure loses nothing', async () => {
+      const run = await converse({
+        patch,
+        plugin: false,
+        sections: [STYLE],
+        steps: [
+          { say: 'before' },
+          { restart: { plugin: true } },
+          { say: 'after' },
+          { open: {} },
+          breakNextPlan,
+          { say: 'the question' },
+          { open: { preset: 'minimal' } },
+          { say: 'under a complete prompt' },
+        ],
+      })
+      assertClean(run)
+      assertCached(run.requests)
+      const [, resumed, failed, minimal] = mainRequests(run)
+      assertOnce([resumed, failed], STYLE.text)
+      assert.ok(userTexts(failed).includes('the question'))
+      assert.match(run.output.match(/dsh-prompter: .*/g).join('\n'), /^.*broken on purpose$/)
+      assert.deepEqual(userTexts(minimal), ['under a complete prompt'])
+    })
+
+    test('a path that a program in run_code touches brings its prompt', async () => {
+      const code = "await tools.read({ file_path: 'a.txt' })"
+      const run = await converse({
+        patch,
+        preset: 'code',
+        config: { prompts: [{ id: 'txt', text: 'Text files are UTF-8.', trigger: 'always', paths: ['*.txt'] }] },
+        files: { 'repo/a.txt': 'a' },
+        steps: [
+          { say: 'go', replies: [{ tool: 'run_code', args: { code, description: 'Read' } }] },
+          { restart: true },
+          { say: 'again' },
+        ],
+      })
+      assertClean(run)
+      assertCached(run.requests)
+      const [first, ...later] = mainRequests(run)
+      assert.equal(count(first, 'Text files are UTF-8.'), 0)
+      assertOnce(later, 'Text files are UTF-8.')
+      assert.equal(count(later.at(-1), 'no longer applies'), 0)
+    })
+  })
+}
+
+test('a compaction for a model switch is made good in the same request, with nothing said twice', async () => {
+  const prompts = [
+    { id: 'turn', text: 'Answer briefly.' },
+    { id: 'deploy', text: 'Deploy on Mondays.', trigger: 'always', keywords: ['deploy'] },
+  ]
+  const run = await converse({
+    patch: shim(HOSTS['0.2.2']),
+    config: { prompts },
+    sections: [STYLE],
+    steps: [
+      { say: 'hello' },
+      { section: { name: 'team:late', text: 'Added late.' } },
+      { command: '/switch-model' },
+      { say: 'please deploy' },
+      { say: 'and then' },
+    ],
+  })
+  assertClean(run)
+  assertCached(run.requests)
+  assert.equal(run.requests.filter((request) => request.compaction).length, 1)
+  const [, switched, next] = mainRequests(run)
+  for (const text of [STYLE.text, 'Added late.', 'Deploy on Mondays.']) assertDemoted([switched, next], text)
+  assertOnce([switched], 'Answer briefly.')
+  assert.equal(count(next, 'no longer applies'), 0)
+  assert.ok(userTexts(switched).includes('please deploy'))
+})
+
+test('paths are matched in the directory that a conversation has moved to', async () => {
+  const run = await converse({
+    patch: shim(HOSTS['0.2.2']),
+    config: { prompts: [{ id: 'src', text: 'Sources need a header.', trigger: 'always', paths: ['src/**'] }] },
+    sections: [STYLE],
+    files: { 'worktree/src/a.ts': 'a' },
+    steps: [
+      { say: 'hello' },
+      { command: '/cd ../worktree' },
+      { say: 'read', replies: [{ tool: 'read', args: { file_path: '../worktree/src/a.ts' } }] },
+    ],
+  })
+  assertClean(run)
+  assertCached(run.requests)
+  assertDemoted(mainRequests(run), STYLE.text)
+  assertOnce([mainRequests(run).at(-1)], 'Sources need a header.')
+})
+
+test('after an upgrade to format 4, earlier reminders and compactions are still recognised', async () => {
+  const run = await converse({
+    sections: [STYLE],
+    steps: [
+      { say: 'hello' },
+      { command: '/compact' },
+      { say: 'on the old host' },
+      { restart: { patch: shim(HOSTS['0.1.7']) } },
+      { say: 'on the new host' },
+      { command: '/compact' },
+      { say: 'compacted there' },
+    ],
+  })
+  assertClean(run)
+  assertDemoted(mainRequests(run), STYLE.text)
+  assert.deepEqual(
+    oursIn(run.events).map(({ source }) => source.kind),
+    ['plugin', 'plugin', 'plugin:dsh-prompter'],
+  )
+})
+
+const UNKNOWN = {
+  futureFormat: 'a session format up to 4',
+  noSurface: 'session.deriveMessages',
+  noPreStep: 'the agent/pre-step event',
+}
+
+for (const [change, seam] of Object.entries(UNKNOWN)) {
+  test(`a host that lacks ${seam} keeps its full prompt, and the user is told`, async () => {
+    const run = await converse({
+      patch: shim([change]),
+      sections: [STYLE],
+      steps: [{ say: 'hello' }, { say: 'again' }, { command: '/prompter' }, { command: '/prompter doctor' }],
+    })
+    assertClean(run)
+    assertCached(run.requests)
+    assertOnce(mainRequests(run), STYLE.text)
+    for (const request of mainRequests(run)) assert.ok(systemText(request).includes(STYLE.text))
+    assert.deepEqual(oursIn(run.events), [])
+    assert.equal(run.output.split(`lacks ${seam}`).length, 2, run.output)
+    for (const { text } of run.commands) assert.ok(text.includes(seam), text)
+  })
+}
