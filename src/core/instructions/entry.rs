@@ -134,6 +134,11 @@ impl Site<'_> {
 }
 
 impl Entry {
+    /// The paths of its importers, then its own.
+    pub fn lineage(&self) -> impl Iterator<Item = &String> {
+        self.importers.iter().chain([&self.path])
+    }
+
     /// Has the model get `text` in place of the file's own, on the same conditions.
     pub fn reword(&mut self, text: &str) {
         let mut item = Item::new(&self.item.id, text).with_status(self.item.status.clone());

@@ -1,14 +1,20 @@
 //! Turns what was found into the items of one agent.
 
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::built_in::{self, Delivered};
 use super::entry::Entry;
+use super::imports::imports;
+use super::project::parent;
 use super::scan::Findings;
 use super::twins::Judge;
 use crate::core::config::Assignments;
 use crate::core::conversation::Conversation;
 use crate::core::item::{Item, Status};
+use crate::core::ledger::Shelf;
 use crate::core::matching::{Conditions, Matcher};
 use crate::core::note::{Note, Problem};
 use crate::core::paths;
@@ -59,16 +65,36 @@ pub fn select(findings: &Findings, conversation: &Conversation, situation: &Situ
     }
     items.extend(delivered.correction());
 
-    // After a restart, only the ledger remembers what a folder that cannot be read once held.
-    for (path, reason) in findings.folders.values().flat_map(|folder| &folder.unreadable) {
-        for (_, id, _) in ledger.iter().filter(|(authority, ..)| *authority == Authority::File) {
-            let file = paths::resolve(&findings.project.root, id, &config.homes.user);
-            if paths::relative(path, &file).is_some() && items.iter().all(|item| item.id != id) {
-                items.push(Item::new(id, "").with_status(Status::Failed(reason.clone())));
-            }
+    keep_unreadable(&mut items, findings, ledger);
+    Selection { items, problems, is_open }
+}
+
+/// After a restart only the ledger remembers what an unreadable folder held, and what an unreadable file imported.
+fn keep_unreadable(items: &mut Vec<Item>, findings: &Findings, ledger: &Shelf) {
+    let unreadable: Vec<_> = findings.folders.values().flat_map(|folder| &folder.unreadable).collect();
+    if unreadable.is_empty() {
+        return;
+    }
+    let home = &findings.setting.places.home;
+    let files = ledger.iter().filter(|(authority, ..)| *authority == Authority::File);
+    let mut seen: IndexMap<_, _> =
+        files.map(|(_, id, seen)| (paths::resolve(&findings.project.root, id, home), (id, &seen.text))).collect();
+    let mut lost: Vec<_> = seen
+        .keys()
+        .filter_map(|path| {
+            let (_, reason) = unreadable.iter().find(|(lost, _)| paths::relative(lost, path).is_some())?;
+            Some((path.clone(), reason))
+        })
+        .collect();
+    let mut offered: HashSet<String> = items.iter().map(|item| item.id.clone()).collect();
+    while let Some((path, reason)) = lost.pop() {
+        let Some((id, text)) = seen.swap_remove(&path) else { continue };
+        let folder = parent(&path).unwrap_or("/");
+        lost.extend(imports(text).iter().map(|import| (paths::resolve(folder, import, home), reason)));
+        if offered.insert(id.into()) {
+            items.push(Item::new(id, "").with_status(Status::Failed(reason.clone())));
         }
     }
-    Selection { items, problems, is_open }
 }
 
 /// Broad to specific: by folder, and a file with a condition after all those without.
@@ -91,14 +117,16 @@ pub fn problems(findings: &Findings, entries: &[Entry]) -> Vec<Problem> {
 fn assign(entries: &mut [Entry], assignments: &Assignments, root: &str) {
     let globs = assignments.keys().map(|glob| Conditions { paths: vec![glob.clone()], ..Conditions::default() });
     let (matcher, _) = Matcher::compile(&globs.collect::<Vec<_>>());
+    let named = |path: &String| {
+        let mut last = None;
+        matcher.touched(path, root, |index| last = Some(assignments[index]));
+        last
+    };
+    let of_file = |entry: &Entry| named(&entry.path).or_else(|| named(&entry.content.as_ref()?.real));
+    let by_path: HashMap<_, _> =
+        entries.iter().filter_map(|entry| Some((entry.path.clone(), of_file(entry)?))).collect();
     for entry in entries {
-        let real = entry.content.as_ref().map(|content| &content.real);
-        let mut paths = [&entry.path].into_iter().chain(real).chain(entry.importers.iter().rev());
-        let assigned = paths.find_map(|path| {
-            let mut last = None;
-            matcher.touched(path, root, |index| last = Some(assignments[index]));
-            last
-        });
+        let assigned = entry.lineage().filter_map(|path| by_path.get(path)).last().copied();
         entry.item.audience = assigned.unwrap_or(entry.item.audience);
     }
 }
@@ -110,7 +138,7 @@ fn unlisted(entries: Vec<Entry>, delivered: &Delivered, preset: Option<&str>, ha
         "Not loaded: instructions.presets does not list `{name}`.",
         "未加载：instructions.presets 未列出 `{name}`。"
     );
-    let mut items = indexmap::IndexMap::new();
+    let mut items = IndexMap::new();
     for Entry { item, .. } in entries {
         let reason = if delivered.current.contains(&item.id) { sent_by_built_in() } else { reason.clone() };
         items.entry(item.id.clone()).or_insert(item.with_status(Status::Withheld(reason)));

@@ -88,7 +88,15 @@ impl Judge<'_> {
             let entry = &entries[index];
             let is_linked = entry.content.as_ref().is_some_and(|content| content.is_linked);
             let fitness = (since.is_none(), !self.speaks(entry), !(self.has)(&entry.item.id), entry.is_refused);
-            (fitness, entry.layer, entry.importers.len(), entry.format, is_linked, index)
+            (
+                fitness,
+                entry.item.trigger != Trigger::Always,
+                entry.layer,
+                entry.importers.len(),
+                entry.format,
+                is_linked,
+                index,
+            )
         });
         ranked
     }

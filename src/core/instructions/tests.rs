@@ -1,1 +1,0 @@
-//! Discovery against an in-memory filesystem.

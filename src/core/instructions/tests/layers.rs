@@ -1,0 +1,130 @@
+//! Which folders count, in which order, and which copy of a text is kept.
+
+use super::*;
+
+#[test]
+fn each_switch_removes_its_layer_and_the_rest_go_from_broad_to_specific() {
+    let all =
+        ["~/.dsh/AGENTS.md", "/AGENTS.md", "/work/CLAUDE.md", "AGENTS.md", "app/AGENTS.md", "app/AGENTS.local.md"];
+    let table: [(Value, &[usize]); 6] = [
+        (json!({}), &[0, 1, 2, 3, 4, 5]),
+        (json!({ "scanProject": true }), &[0, 3, 4, 5]),
+        (json!({ "scanParents": false }), &[0, 4, 5]),
+        (json!({ "scanCwd": false }), &[0, 1, 2, 3]),
+        (json!({ "scanGlobal": false, "localInstructionFileCandidates": [] }), &[1, 2, 3, 4]),
+        (json!({ "instructionFileCandidates": ["CLAUDE.md"] }), &[0, 2, 5]),
+    ];
+    for (settings, expected) in table {
+        let mut session = Session::new(&[]).within("app");
+        all.iter().for_each(|path| session.write(path, format!("Text of {path}")));
+        let mut session = session.with(json!({ "instructions": settings }));
+        assert_eq!(session.turn().ids(), expected.iter().map(|&index| all[index]).collect::<Vec<_>>(), "{settings}");
+    }
+}
+
+#[test]
+fn a_custom_marker_moves_the_root() {
+    let files = [("AGENTS.md", "outer"), ("app/go.mod", ""), ("app/AGENTS.md", "inner"), ("app/cmd/x", "")];
+    let settings = json!({ "instructions": { "projectRootMarkers": ["go.mod"], "scanProject": true } });
+    let mut session = Session::new(&files).within("app/cmd").with(settings);
+    assert_eq!(session.turn().ids(), ["AGENTS.md"]);
+    assert_eq!(session.text("AGENTS.md"), "inner");
+}
+
+#[test]
+fn a_touch_brings_the_files_on_its_way_and_looks_nowhere_else() {
+    let files = [("a/AGENTS.md", "a"), ("a/b/CLAUDE.md", "b"), ("c/AGENTS.md", "c"), ("/elsewhere/AGENTS.md", "x")];
+    let mut session = Session::new(&files);
+    assert_eq!(session.turn().ids(), NONE);
+    assert_eq!(session.asked("list"), NONE);
+    assert_eq!(session.touch("a/b/new/file.ts").sent, ["a/AGENTS.md", "a/b/CLAUDE.md"]);
+    assert!(session.asked("stat").iter().all(|path| path.starts_with("/work/repo/a")));
+    assert_eq!(session.text("a/AGENTS.md"), "(Applies to files under a/)\na");
+    assert!(session.touch("/elsewhere/file").fs.asked.borrow().is_empty());
+    assert!(session.step(false).fs.asked.borrow().is_empty());
+}
+
+#[test]
+fn an_override_stands_in_for_agents_md_however_that_is_reached() {
+    for claude in ["shared @more.md", "@AGENTS.md", "AGENTS.md"] {
+        let files = [
+            ("AGENTS.md", "shared @more.md"),
+            ("more.md", "more"),
+            ("AGENTS.override.md", "mine"),
+            ("CLAUDE.md", claude),
+        ];
+        let mut session = Session::new(&files);
+        assert_eq!(session.turn().ids(), ["AGENTS.override.md"], "{claude}");
+        session.assert_tells("AGENTS.md", "stands in");
+    }
+    let mut session = Session::new(&[("AGENTS.md", "shared"), ("AGENTS.override.md", "\n")]);
+    assert_eq!(session.turn().ids(), ["AGENTS.md"]);
+    session.write("AGENTS.override.md", "@AGENTS.md and mine");
+    assert_eq!(session.turn().ids(), ["AGENTS.md", "AGENTS.override.md"]);
+}
+
+#[test]
+fn a_link_a_copy_an_import_and_a_link_checked_out_as_text_each_give_one_copy() {
+    for claude in
+        [None, Some("\u{feff}\r\nUse\r\ntabs.\r\n"), Some("@AGENTS.md\n"), Some("AGENTS.md"), Some("./AGENTS.md")]
+    {
+        let mut session = Session::new(&[("AGENTS.md", "Use\ntabs."), (".cursorrules", "Use\ntabs.")]);
+        match claude {
+            Some(text) => session.write("CLAUDE.md", text),
+            None => session.link("CLAUDE.md", "AGENTS.md"),
+        }
+        assert_eq!(session.turn().ids(), ["AGENTS.md"], "{claude:?}");
+        assert_eq!(session.report().problems, []);
+    }
+}
+
+#[test]
+fn a_link_checked_out_as_text_is_followed_and_a_sentence_is_not_taken_for_one() {
+    let mut session = Session::new(&[
+        ("AGENTS.md", "gone.md"),
+        ("CLAUDE.md", "请先阅读README.md"),
+        (".cursor/rules/a.mdc", "../../rules/a.mdc"),
+        ("rules/a.mdc", "---\nalwaysApply: true\n---\nShared"),
+    ]);
+    assert_eq!(session.turn().ids(), [".cursor/rules/a.mdc", "CLAUDE.md"]);
+    assert_eq!(session.text(".cursor/rules/a.mdc"), "Shared");
+}
+
+#[test]
+fn a_twin_that_is_still_waiting_hides_nothing() {
+    let rule = |glob| format!("---\nglobs: {glob}\n---\nSame text");
+    let mut session = Session::new(&[(".cursor/rules/a.mdc", &rule("a/**")), (".cursor/rules/b.mdc", &rule("*.b"))]);
+    session.turn();
+    assert_eq!(session.touch("x.b").sent, [".cursor/rules/b.mdc"]);
+    assert_eq!(session.touch("a/x").sent, [".cursor/rules/a.mdc"]);
+    assert_eq!(session.text(".cursor/rules/a.mdc"), "The text of .cursor/rules/b.mdc also applies to a/**.");
+    session.discovery = Discovery::default();
+    assert_eq!(session.turn().sent, NONE, "a restart comes to the same choice");
+}
+
+#[test]
+fn a_twin_for_another_audience_hides_nothing() {
+    let files = [("~/.dsh/rules/a.md", "---\naudience: subagent\n---\nSame text"), ("AGENTS.md", "Same text")];
+    assert_eq!(Session::new(&files).turn().ids(), ["AGENTS.md"]);
+}
+
+#[test]
+fn a_new_twin_does_not_displace_the_one_that_the_model_has() {
+    let mut session = Session::new(&[("CLAUDE.md", "Same text"), ("a/AGENTS.md", "Same text")]);
+    session.turn().write("AGENTS.md", "Same text");
+    assert_eq!(session.turn().sent, NONE);
+    assert_eq!(session.touch("a/x").sent, NONE);
+}
+
+#[test]
+fn roles_assign_a_file_with_its_links_and_imports() {
+    let files = [("AGENTS.md", "Main @a.md"), ("a.md", "Imported"), ("CLAUDE.local.md", "Both")];
+    let ids = |presets| {
+        let roles = json!({ "presets": presets, "files": { "*.local.md": "both", "/AGENTS.md": "subagent" } });
+        let mut session = Session::new(&files).with(json!({ "roles": roles }));
+        session.link("CLAUDE.md", "AGENTS.md");
+        session.turn().ids().join(" ")
+    };
+    assert_eq!(ids(["*"]), "CLAUDE.local.md");
+    assert_eq!(ids(["other"]), "a.md AGENTS.md CLAUDE.local.md");
+}
