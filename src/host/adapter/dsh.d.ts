@@ -75,6 +75,7 @@ export interface Agent {
     remove(id: string): boolean
   }
   followup(message: Message): void
+  runMaintenance<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T>
   whenIdle(): Promise<void>
 }
 
@@ -123,10 +124,13 @@ export interface Events {
   'agent/disposed': (event: { agent: Agent }) => void
   'agent/status': (event: { agent: Agent; status: Agent['status'] }) => void
   'agent/error': (event: { agent: Agent; error: unknown }) => void
+  'agent/turn-stopping': (event: { agent: Agent }) => unknown
   'agent/inbox/inserted': (event: { agent: Agent; message: Message }) => void
   'agent/inbox/discarded': (event: { agent: Agent; message: Message }) => void
   'agent/inbox/claimed': (event: { agent: Agent; message: Message; turn: number }) => void
   'session/event': (session: Session, event: SessionEvent) => void
+  'tools/change': () => void
+  'tools/result': (execution: { agent?: Agent }) => void
 }
 
 export type Dispose = () => unknown
