@@ -1,8 +1,10 @@
 // Pins as a feature: offers them to each conversation, and gives each agent its tool and its section.
 import { isSubagent, lastSystemPrompt } from './adapter/session.mjs'
+import { filterTools } from './adapter/tools.mjs'
+import { isMounted } from './conflicts.mjs'
 import { pinCommands } from './pins-commands.mjs'
 import { Pins } from './pins-store.mjs'
-import { hadTool, pinTool, TOOL } from './pins-tool.mjs'
+import { hadTool, pinTool, TOOL, unlessComplete } from './pins-tool.mjs'
 import { messageOf, warn } from './warn.mjs'
 
 /** @import { Agent, Assembly, Dispose } from './adapter/dsh.js' */
@@ -30,6 +32,8 @@ const VARIABLE = 'prompter_pins'
 export function mountPins(prompter) {
   const { ctx, native, engine } = prompter
   const pins = (prompter.pins = new Pins(prompter))
+  // It has the same names and sends the same file, so pins are left to it until the user removes it.
+  if (isMounted(ctx, 'dsh-plugin-pinboard')) return
 
   /** @type {Map<string, Terms & { undo: Dispose[] }>} */
   const settled = new Map()
@@ -71,7 +75,8 @@ export function mountPins(prompter) {
     for (const command of pinCommands(pins)) attempt(`offer /${command.name}`, () => commands.register(command))
   })
   ctx.inject(['tools'], (ctx) => {
-    toolIsOurs = attempt(`offer ${TOOL}`, () => ctx.get('tools').register(pinTool(prompter, pins)))
+    const when = unlessComplete(prompter)
+    toolIsOurs = attempt(`offer ${TOOL}`, () => ctx.get('tools').register(pinTool(prompter, pins), { when }))
   })
   ctx.on('agent/inbox/claimed', ({ agent }) => {
     if (!settled.has(agent.id)) attempt('prepare an agent for pins', () => settle(agent))
@@ -88,19 +93,11 @@ export function mountPins(prompter) {
       sectionTexts.set(conversation, snapshot.offer(conversation.native, slot, last))
     },
     shape(conversation, assembly) {
-      if (conversation.complete) return toolIsOurs ? withoutTool(assembly) : assembly
+      if (conversation.complete) return filterTools(assembly, (tool) => !toolIsOurs || tool.name !== TOOL)
       const text = sectionTexts.get(conversation)
       return text ? withSection(assembly, text, prompter.config.pins.order) : assembly
     },
   }
-}
-
-/**
- * @param {Assembly} assembly
- * @returns {Assembly}
- */
-function withoutTool(assembly) {
-  return assembly.tools ? { ...assembly, tools: assembly.tools.filter((tool) => tool.name !== TOOL) } : assembly
 }
 
 /**

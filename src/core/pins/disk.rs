@@ -40,7 +40,7 @@ impl Stamp {
 
 /// The store's bytes; none if it does not exist yet. Only UTF-16 is decoded here: UTF-8 is judged line by line.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let Some(metadata) = if_present(fs::metadata(path))? else { return Ok(Vec::new()) };
+    let Some(metadata) = if_present(fs::metadata(path))? else { return locate(path).map(|_| Vec::new()) };
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
@@ -63,10 +63,9 @@ pub struct Writer {
 impl Writer {
     /// Blocks while another process writes.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let path = follow_links(path)?;
+        let path = locate(path)?;
         fs::create_dir_all(folder(&path))?;
-        let lock_path = beside(&path, "ids");
-        let lock = private().read(true).create(true).open(lock_path)?;
+        let lock = private().read(true).create(true).open(beside(&path, "ids"))?;
         if let Some(store) = if_present(fs::metadata(&path))? {
             share_owner(&lock, &store);
         }
@@ -122,6 +121,17 @@ fn write_draft(path: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<
     }
     file.write_all(bytes)?;
     file.sync_all()
+}
+
+/// Where the store is or would be. A link into a missing folder is most likely a drive that is not mounted, so the
+/// store behind it is neither taken for empty nor made anew.
+fn locate(path: &Path) -> io::Result<PathBuf> {
+    let real = follow_links(path)?;
+    let linked = || real != path || real.ancestors().any(|folder| folder.is_symlink() && !folder.exists());
+    if !folder(&real).exists() && linked() {
+        return Err(io::Error::other("it is behind a link to a missing folder"));
+    }
+    Ok(real)
 }
 
 /// Renaming onto a link would replace the link. Unlike `canonicalize`, this also follows one whose target is missing.

@@ -292,10 +292,13 @@ mod unix {
     use super::*;
 
     #[test]
-    fn a_linked_store_stays_a_link_even_if_its_target_is_missing() {
+    fn a_linked_store_stays_a_link_and_is_made_only_in_a_folder_that_exists() {
         let store = store("");
         fs::remove_file(&store.path).unwrap();
         symlink("../dotfiles/pins", &store.path).unwrap();
+        assert!(store.list().contains("behind a link to a missing folder"));
+        assert!(store.pin("a").starts_with("Not pinned"));
+        fs::create_dir(store.path.with_file_name("../dotfiles")).unwrap();
         store.pin("a");
         store.pin("b");
         store.unpin("1");
