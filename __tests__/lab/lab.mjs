@@ -134,7 +134,7 @@ export class Lab {
     await this.boot()
     const host = this.#host
     const { preset } = this.#options
-    if (open) [this.#session, this.#resume] = [newSession(), false]
+    if (open) [this.#session, this.#resume] = [open.session ?? newSession(), open.session !== undefined]
     await host.call('open', { session: this.#session, resume: this.#resume, preset, ...open })
     this.#resume = true
     if (fork) await host.call('fork', (this.#session = newSession()))
