@@ -27,5 +27,3 @@ export class SettingsStore {
 
 /** The section names that an entry of `keep` or `drop` matches. */
 export function namesMatching(pattern: string, names: string[]): string[]
-
-export function estimateTokens(text: string): number

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::engine::Engine;
 use super::plain;
 use crate::core::config::NameSet;
-use crate::core::{settings, text};
+use crate::core::settings;
 
 #[napi]
 pub struct SettingsStore {
@@ -42,9 +42,4 @@ pub fn names_matching(pattern: String, mut names: Vec<String>) -> Vec<String> {
     let set = NameSet::new(vec![pattern]).unwrap_or_default();
     names.retain(|name| set.contains(name));
     names
-}
-
-#[napi(catch_unwind)]
-pub fn estimate_tokens(text: String) -> u32 {
-    text::estimate_tokens(&text).try_into().unwrap_or(u32::MAX)
 }

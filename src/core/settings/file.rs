@@ -48,11 +48,12 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn take(path: &Path) -> Self {
+    /// The revision also covers `row`, since a draft that began from another row would store that row's values.
+    pub fn take(path: &Path, row: &str) -> Self {
         let stamp = Stamp::of(path).filter(Stamp::is_settled);
         let bytes = read(path);
         let mut hasher = DefaultHasher::new();
-        bytes.as_ref().map_err(|reason| &reason.en).hash(&mut hasher);
+        (row, bytes.as_ref().map_err(|reason| &reason.en)).hash(&mut hasher);
         Self { stamp: stamp.filter(|_| bytes.is_ok()), revision: format!("{:016x}", hasher.finish()), bytes }
     }
 }
@@ -102,7 +103,12 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Note> {
         let mut draft = NamedTempFile::new_in(folder_of(&target))?;
         draft.write_all(bytes)?;
         if let Ok(old) = fs::metadata(&target) {
-            draft.as_file().set_permissions(old.permissions())?;
+            // A rename asks only the folder's permission.
+            if old.permissions().readonly() {
+                return Err(ErrorKind::PermissionDenied.into());
+            }
+            // File systems without permissions refuse this, and there it does not matter.
+            let _ = draft.as_file().set_permissions(old.permissions());
         }
         draft.as_file().sync_all()?;
         draft.persist(&target).map(drop).map_err(io::Error::from)

@@ -6,10 +6,10 @@ mod file;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use self::document::Document;
 use self::file::{Snapshot, Stamp};
@@ -19,6 +19,8 @@ use super::note::{Note, Problem};
 /// Keeps an engine's configuration in step with the file.
 pub struct Store {
     path: PathBuf,
+    /// The engine's row, as JSON.
+    row: String,
     /// What the file looked like when it was last read, if that can be relied on to tell a change.
     stamp: Option<Stamp>,
     /// The last version that could be read. It stays in force while the file is broken.
@@ -53,13 +55,10 @@ impl Store {
     /// Reads the file under the engine's dsh home, and puts it in force.
     pub fn open(engine: &mut Engine) -> Self {
         let path = format!("{}/prompter/settings.yaml", engine.row().homes.dsh.trim_end_matches('/')).into();
-        let mut store = Self { path, stamp: None, document: Document::new(), status: Status::default() };
+        let row = json!(engine.row()).to_string();
+        let mut store = Self { path, row, stamp: None, document: Document::new(), status: Status::default() };
         store.read(engine);
         store
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     pub fn status(&self) -> &Status {
@@ -110,7 +109,7 @@ impl Store {
 
     /// Reads the file, puts it in force if it is new, and returns its bytes.
     fn read(&mut self, engine: &mut Engine) -> Vec<u8> {
-        let Snapshot { stamp, revision, bytes } = Snapshot::take(&self.path);
+        let Snapshot { stamp, revision, bytes } = Snapshot::take(&self.path, &self.row);
         self.stamp = stamp;
         if revision != self.status.revision {
             let parsed = bytes.as_deref().map_err(Note::clone).and_then(document::parse);

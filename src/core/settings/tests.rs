@@ -42,8 +42,8 @@ impl Process {
     }
 
     fn write(&mut self, bytes: impl AsRef<[u8]>) -> bool {
-        fs::create_dir_all(self.store.path().parent().unwrap()).unwrap();
-        fs::write(self.store.path(), bytes).unwrap();
+        fs::create_dir_all(self.store.path.parent().unwrap()).unwrap();
+        fs::write(&self.store.path, bytes).unwrap();
         self.store.sync(&mut self.engine)
     }
 
@@ -59,7 +59,7 @@ impl Process {
     }
 
     fn text(&self) -> String {
-        fs::read_to_string(self.store.path()).unwrap()
+        fs::read_to_string(&self.store.path).unwrap()
     }
 
     fn stored(&self) -> Value {
@@ -136,7 +136,7 @@ fn a_draft_with_a_bad_value_is_refused_whole() {
         });
         assert!(matches!(&outcome, Outcome::Refused { refused } if refused[0].subject == subject), "{outcome:?}");
     }
-    assert!(process.engine.config().demote && !process.store.path().exists());
+    assert!(process.engine.config().demote && !process.store.path.exists());
 }
 
 #[test]
@@ -146,6 +146,13 @@ fn a_save_over_a_newer_one_is_refused() {
     assert_eq!(first.save(|draft| draft["demote"] = json!(false)), Outcome::Saved);
     assert_eq!(second.save(|draft| draft["position"] = json!("after")), Outcome::Conflict);
     assert_eq!(second.stored(), json!({ "demote": false }));
+}
+
+#[test]
+fn a_draft_from_before_the_row_changed_is_refused() {
+    let (home, before) = start();
+    let Process { mut engine, mut store } = Process::start(&home, json!({ "demote": false }));
+    assert_eq!(store.save(&mut engine, &before.config(), &before.store.status().revision), Outcome::Conflict);
 }
 
 #[test]
@@ -164,16 +171,16 @@ fn of_several_saves_at_once_from_one_revision_one_wins() {
 #[test]
 fn a_save_gives_up_while_another_process_holds_the_lock() {
     let (_home, mut process) = start();
-    let _held = file::lock(process.store.path()).unwrap();
+    let _held = file::lock(&process.store.path).unwrap();
     assert!(matches!(process.save(|draft| draft["demote"] = json!(false)), Outcome::Failed { .. }));
-    assert!(!process.store.path().exists());
+    assert!(!process.store.path.exists());
 }
 
 #[test]
 fn a_hand_edit_is_taken_in_even_at_the_same_size_and_time() {
     let (_home, mut process) = start();
     assert!(process.write("pins: { limit: 3 }"));
-    let path = process.store.path().to_owned();
+    let path = process.store.path.clone();
     let set_time = |time| File::options().write(true).open(&path).unwrap().set_modified(time).unwrap();
     let written = fs::metadata(&path).unwrap().modified().unwrap();
     fs::write(&path, "pins: { limit: 4 }").unwrap();
@@ -206,7 +213,7 @@ fn a_broken_file_is_reported_and_never_overwritten_and_the_last_good_one_stays()
         assert!(process.problems().contains(cause), "{}", process.problems());
         assert_eq!(process.engine.config().pins.limit, 3);
         assert!(matches!(process.save(|draft| draft["position"] = json!("after")), Outcome::Failed { .. }));
-        assert!(fs::read(process.store.path()).unwrap() == bytes);
+        assert!(fs::read(&process.store.path).unwrap() == bytes);
         process.write("");
         assert_eq!(process.problems(), "");
     }
@@ -230,7 +237,18 @@ fn a_save_loses_nothing_that_was_written_by_hand() {
     assert_eq!(process.stored(), kept);
     process.save(|draft| draft["prompts"] = json!([]));
     assert_eq!(process.stored()["prompts"], json!([{ "text": "Mistyped.", "trigger": "alway" }]));
-    assert_eq!(fs::read_to_string(process.store.path().with_extension("yaml.bak")).unwrap(), by_hand);
+    assert_eq!(fs::read_to_string(process.store.path.with_extension("yaml.bak")).unwrap(), by_hand);
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let (_home, mut process) = start();
+    process.write(FIXTURE);
+    let mut permissions = fs::metadata(&process.store.path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&process.store.path, permissions).unwrap();
+    assert!(matches!(process.save(|draft| draft["demote"] = json!(false)), Outcome::Failed { .. }));
+    assert_eq!(process.text(), FIXTURE);
 }
 
 #[cfg(unix)]
@@ -239,8 +257,8 @@ fn a_linked_file_stays_a_link() {
     let (home, mut process) = start();
     process.write("");
     let target = home.path().join("dotfiles.yaml");
-    fs::rename(process.store.path(), &target).unwrap();
-    std::os::unix::fs::symlink(&target, process.store.path()).unwrap();
+    fs::rename(&process.store.path, &target).unwrap();
+    std::os::unix::fs::symlink(&target, &process.store.path).unwrap();
     process.save(|draft| draft["demote"] = json!(false));
     assert!(fs::read_to_string(target).unwrap().contains("demote: false"));
 }
