@@ -1,0 +1,10 @@
+import { Switch } from '../../ui/Switch'
+import { Field, type FieldProps } from './Field'
+
+export function SwitchField(field: FieldProps) {
+  return (
+    <Field<boolean> inline {...field}>
+      {({ value, onChange }) => <Switch label={field.label} on={value} onChange={onChange} />}
+    </Field>
+  )
+}

@@ -1,0 +1,52 @@
+import { memo } from 'react'
+import type { Prompt } from '../../../host/web-api'
+import { useSay } from '../../language'
+import { AUDIENCES } from '../../names'
+import { IconButton } from '../../ui/IconButton'
+import { Row } from '../../ui/Row'
+import { Switch } from '../../ui/Switch'
+import { nameOf, whenOf } from './describe'
+import { PromptForm } from './PromptForm'
+
+export type RowAction = 'fold' | 'switch' | 'up' | 'down' | 'delete'
+
+interface Props {
+  prompt: Prompt
+  index: number
+  last: boolean
+  open: boolean
+  refused: boolean
+  onAction(action: RowAction, index: number): void
+}
+
+/** Memoised, so that typing into one prompt does not redraw hundreds of others. */
+export const PromptRow = memo(function PromptRow({ prompt, index, last, open, refused, onAction }: Props) {
+  const say = useSay()
+  const name = nameOf(prompt, index, say)
+  const act = (action: RowAction) => () => onAction(action, index)
+  const meta = (
+    <>
+      <span className="dp-badge">{whenOf(prompt, say)}</span>
+      {prompt.audience !== 'both' && <span className="dp-badge">{say(AUDIENCES[prompt.audience])}</span>}
+      {refused && (
+        <span className="dp-badge" data-tone="error">
+          {say('Refused', '有误')}
+        </span>
+      )}
+    </>
+  )
+  const controls = (
+    <>
+      <IconButton icon="up" label={say(`Move up: ${name}`, `上移：${name}`)} inert={index === 0} onClick={act('up')} />
+      <IconButton icon="down" label={say(`Move down: ${name}`, `下移：${name}`)} inert={last} onClick={act('down')} />
+      <IconButton icon="trash" label={say(`Delete: ${name}`, `删除：${name}`)} onClick={act('delete')} />
+      <Switch label={say(`Enable: ${name}`, `启用：${name}`)} on={prompt.enabled} onChange={act('switch')} />
+    </>
+  )
+  const summary = prompt.text || say('No text yet.', '尚无内容。')
+  return (
+    <Row {...{ name, meta, summary, controls, open, index }} dimmed={!prompt.enabled} onToggle={act('fold')}>
+      <PromptForm prompt={prompt} index={index} />
+    </Row>
+  )
+})

@@ -1,0 +1,66 @@
+// Checks a call from the page, which the host hands over unchecked, and turns any failure into an answer.
+import { messageOf } from './warn.mjs'
+
+/** @import { Answer, Api, Note } from './web-api.js' */
+
+/** A configuration is four deep. The limit keeps a deeper value from overflowing the native stack. */
+const MAX_DEPTH = 8
+const MAX_TEXT_LENGTH = 1 << 20
+
+/**
+ * @param {unknown} value
+ * @returns {value is Record<string, unknown>}
+ */
+const isRecord = (value) => typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** @type {(value: unknown, depth: number) => boolean} */
+const isShallow = (value, depth) =>
+  typeof value !== 'object' ||
+  value === null ||
+  (depth > 0 && Object.values(value).every((child) => isShallow(child, depth - 1)))
+
+/** @typedef {{ accepts(value: unknown): boolean } & Note} Kind */
+
+/** @type {Kind} */
+const text = {
+  accepts: (value) => typeof value === 'string' && value.length <= MAX_TEXT_LENGTH,
+  en: `text of at most ${MAX_TEXT_LENGTH} characters`,
+  zh: `不超过 ${MAX_TEXT_LENGTH} 个字符的文本`,
+}
+
+/** @type {Kind} */
+const draft = { accepts: (value) => isRecord(value) && isShallow(value, MAX_DEPTH), en: 'settings', zh: '设置对象' }
+
+/** @type {{ [Method in keyof Api]: Record<keyof Parameters<Api[Method]>[0], Kind> }} */
+const INPUTS = {
+  load: {},
+  save: { draft, revision: text },
+  inventory: { draft, preset: text },
+  tryPrompts: { draft, message: text, path: text },
+  previewFiles: { draft, workspace: text },
+  listPins: {},
+  addPin: { text },
+  removePin: { id: text },
+  report: { sessionId: text },
+}
+
+/**
+ * @param {Api} api
+ * @param {unknown} payload
+ * @returns {Promise<Answer<unknown>>}
+ */
+export async function answer(api, payload) {
+  const { method, input } = isRecord(payload) ? payload : {}
+  if (typeof method !== 'string' || !Object.hasOwn(INPUTS, method) || !isRecord(input)) {
+    return { error: { en: 'The plugin does not know this request.', zh: '插件无法识别此请求。' } }
+  }
+  const name = /** @type {keyof Api} */ (method)
+  for (const [field, { accepts, en, zh }] of /** @type {[string, Kind][]} */ (Object.entries(INPUTS[name]))) {
+    if (!accepts(input[field])) return { error: { en: `\`${field}\` must be ${en}.`, zh: `\`${field}\` 应为${zh}。` } }
+  }
+  try {
+    return { value: await api[name](/** @type {never} */ (input)) }
+  } catch (error) {
+    return { error: { en: `That did not work: ${messageOf(error)}`, zh: `操作失败：${messageOf(error)}` } }
+  }
+}
