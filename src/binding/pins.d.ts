@@ -49,12 +49,17 @@ export class PinSnapshot {
   listingText(): string
 }
 
-/** If the store cannot be read, the pins of `previous` stay. */
-export function readPins(engine: Engine, previous: PinSnapshot | undefined): Promise<PinSnapshot>
+/** The store under the engine's configuration of the moment. */
+export class PinStore {
+  constructor(engine: Engine)
+  /** If the store cannot be read, the pins of `previous` stay. */
+  read(previous: PinSnapshot | undefined): Promise<PinSnapshot>
+  /** Resolves to a {@link PinOutcome} as JSON. */
+  add(text: string, source: PinSource): Promise<string>
+  /** Resolves to a {@link PinOutcome} as JSON. */
+  remove(id: string): Promise<string>
+}
+
 export function wantsPinSection(engine: Engine, lastSystemPrompt: string | undefined): boolean
 /** The text as it would be stored. */
 export function vetPin(engine: Engine, text: string, source: PinSource): { ok: true; text: string } | PinRefusal
-/** Resolves to a {@link PinOutcome} as JSON. */
-export function addPin(engine: Engine, text: string, source: PinSource): Promise<string>
-/** Resolves to a {@link PinOutcome} as JSON. */
-export function removePin(engine: Engine, id: string): Promise<string>

@@ -12,8 +12,9 @@ use serde_json::{Value, json};
 use super::conversation::Conversation;
 use super::engine::Engine;
 use super::plain;
+use crate::core::config::Config;
 use crate::core::note::Note;
-use crate::core::pins::{self, Placement, Snapshot, Source};
+use crate::core::pins::{self, Placement, Snapshot};
 
 /// Work for the thread pool. A panic in it rejects the promise.
 pub struct Job<T>(Option<Box<dyn FnOnce() -> T + Send>>);
@@ -69,10 +70,37 @@ impl PinSnapshot {
     }
 }
 
-#[napi(catch_unwind)]
-pub fn read_pins(engine: &Engine, previous: Option<&PinSnapshot>) -> AsyncTask<Job<PinSnapshot>> {
-    let (config, previous) = (engine.core.config().clone(), previous.map(|previous| previous.core.clone()));
-    job(move || PinSnapshot { core: Arc::new(Snapshot::read(config, previous.as_deref())) })
+/// The store under the configuration of the moment. A call that returns a promise keeps its arguments borrowed until
+/// that settles, so these take this in place of the engine, which others must be free to change meanwhile.
+#[napi]
+pub struct PinStore {
+    config: Arc<Config>,
+}
+
+#[napi]
+impl PinStore {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(engine: &Engine) -> Self {
+        Self { config: engine.core.config().clone() }
+    }
+
+    #[napi(catch_unwind)]
+    pub fn read(&self, previous: Option<&PinSnapshot>) -> AsyncTask<Job<PinSnapshot>> {
+        let (config, previous) = (self.config.clone(), previous.map(|previous| previous.core.clone()));
+        job(move || PinSnapshot { core: Arc::new(Snapshot::read(config, previous.as_deref())) })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn add(&self, text: String, source: Value) -> Result<AsyncTask<Job<String>>> {
+        let (config, source) = (self.config.clone(), serde_json::from_value(source)?);
+        Ok(job(move || answer(pins::add(&config, &text, source)).to_string()))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn remove(&self, id: String) -> AsyncTask<Job<String>> {
+        let config = self.config.clone();
+        job(move || answer(pins::remove(&config, &id)).to_string())
+    }
 }
 
 #[napi(catch_unwind)]
@@ -84,18 +112,6 @@ pub fn wants_pin_section(engine: &Engine, last_system_prompt: Option<String>) ->
 pub fn vet_pin(engine: &Engine, text: String, source: Value) -> Result<Value> {
     let vetted = pins::vet(engine.core.config(), &text, serde_json::from_value(source)?);
     Ok(answer(vetted.map(|text| json!({ "text": text }))))
-}
-
-#[napi(catch_unwind)]
-pub fn add_pin(engine: &Engine, text: String, source: Value) -> Result<AsyncTask<Job<String>>> {
-    let (config, source): (_, Source) = (engine.core.config().clone(), serde_json::from_value(source)?);
-    Ok(job(move || answer(pins::add(&config, &text, source)).to_string()))
-}
-
-#[napi(catch_unwind)]
-pub fn remove_pin(engine: &Engine, id: String) -> AsyncTask<Job<String>> {
-    let config = engine.core.config().clone();
-    job(move || answer(pins::remove(&config, &id)).to_string())
 }
 
 /// The fields of a success beside `ok: true`, or `{ ok: false, message }`.

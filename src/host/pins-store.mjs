@@ -1,7 +1,7 @@
 // The pin store, as the commands, the tool and the web page use it.
 import { warn } from './warn.mjs'
 
-/** @import { PinListing, PinOutcome, PinSnapshot, PinSource } from '../binding/index.js' */
+/** @import { PinListing, PinOutcome, PinSnapshot, PinSource, PinStore } from '../binding/index.js' */
 /** @import { Prompter } from './prompter.mjs' */
 
 export class Pins {
@@ -21,9 +21,8 @@ export class Pins {
 
   /** The store as it is now. */
   async read() {
-    const { native, engine } = this.#prompter
-    if (this.#snapshot?.isCurrent(engine)) return this.#snapshot
-    const snapshot = await native.readPins(engine, this.#snapshot)
+    if (this.#snapshot?.isCurrent(this.#prompter.engine)) return this.#snapshot
+    const snapshot = await this.#open().read(this.#snapshot)
     for (const { subject, reason } of snapshot.problems()) warn(`${subject}: ${reason.en}`)
     return (this.#snapshot = snapshot)
   }
@@ -38,23 +37,27 @@ export class Pins {
    * @param {PinSource} source
    */
   add(text, source) {
-    return this.#change(({ native, engine }) => native.addPin(engine, text, source))
+    return this.#change((store) => store.add(text, source))
   }
 
   /** @param {string} id */
   remove(id) {
-    return this.#change(({ native, engine }) => native.removePin(engine, id))
+    return this.#change((store) => store.remove(id))
   }
 
   /**
-   * @param {(prompter: Prompter) => Promise<string>} change
+   * @param {(store: PinStore) => Promise<string>} change
    * @returns {Promise<PinOutcome>}
    */
   async #change(change) {
-    const changing = this.#lastChange.then(() => change(this.#prompter))
+    const changing = this.#lastChange.then(() => change(this.#open()))
     this.#lastChange = changing.catch(() => {})
     const outcome = JSON.parse(await changing)
     if (outcome.ok) this.#prompter.invalidate()
     return outcome
+  }
+
+  #open() {
+    return new this.#prompter.native.PinStore(this.#prompter.engine)
   }
 }
