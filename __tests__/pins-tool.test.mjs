@@ -17,6 +17,7 @@ import {
   toolResults,
 } from './lab/index.mjs'
 import { recordsIn, saveSettings, STORE, storeOf } from './pins/store.mjs'
+import { HOSTS, shim } from './shims/index.mjs'
 
 const pin = (text) => ({ tool: 'pin_add', args: { text } })
 const program = (code) => ({ tool: 'run_code', args: { code, description: 'Pin' } })
@@ -103,6 +104,15 @@ test('under a complete prompt the request is the same as without the plugin, and
   assertClean(ours)
   assert.deepEqual(comparable(ours).slice(0, 2), comparable(bare).slice(0, 2))
   assert.match(lastResult(ours.requests), /Not pinned/)
+})
+
+test('nor is it offered there by a simulated host that fixes the tools before it assembles', async () => {
+  const run = await converse({
+    patch: shim(HOSTS['0.2.2']),
+    steps: [{ say: 'standard' }, { open: { preset: 'minimal' }, say: 'minimal' }],
+  })
+  assertClean(run)
+  assert.deepEqual(run.requests.map(offered), [true, false])
 })
 
 for (const off of [{ enabled: false }, { pins: { enabled: false } }]) {
