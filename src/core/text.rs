@@ -10,7 +10,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Note> {
     if malformed || text.contains('\0') {
         return Err(note!("It is not valid text; save it as UTF-8.", "不是有效的文本，请另存为 UTF-8。"));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The longest start of `text` that ends between graphemes and has at most `max_bytes`.
@@ -53,7 +53,7 @@ mod tests {
     #[test]
     fn every_usual_encoding_decodes_to_the_same_text() {
         let utf16 = |order: fn(u16) -> [u8; 2]| "\u{feff}中\r\na".encode_utf16().flat_map(order).collect::<Vec<_>>();
-        for bytes in ["中\na".into(), "\u{feff}中\r\na".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+        for bytes in ["中\ra".into(), "\u{feff}中\r\na".into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
             assert_eq!(decode(&bytes).as_deref(), Ok("中\na"));
         }
     }
