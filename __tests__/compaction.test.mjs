@@ -70,7 +70,7 @@ test('guidance nearly as large as the threshold is restored in part and starts n
   const run = await converse({
     contextWindow: 30_000,
     config: { prompts: [{ id: 'big', trigger: 'always', text: 'A long standing rule. '.repeat(2800) }] },
-    steps: [...Array.from({ length: 8 }, (_, turn) => ({ say: `${turn}: ${'words '.repeat(300)}` })), { command: '/prompter' }],
+    steps: [...Array.from({ length: 12 }, (_, turn) => ({ say: `${turn}: ${'words '.repeat(600)}` })), { command: '/prompter' }],
   })
   assertGuidanceOnce(run)
   assert.equal(compactions(run), 1)

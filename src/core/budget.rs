@@ -30,10 +30,11 @@ pub struct Window {
 }
 
 impl Window {
-    /// Half of what is free once the sections are back, so that restoring cannot itself bring on a compaction.
+    /// A third of what is free, less the sections, so that restoring cannot itself bring on a compaction. Half would
+    /// not do: until the next answer, the host counts a step's messages twice.
     fn room(self, choices: &[Choice]) -> usize {
         let sections = wanted(choices, Origin::Section).map(|index| cost(&choices[index])).sum::<usize>();
-        (self.threshold_chars.saturating_sub(self.fixed_chars + sections) / 2).max(MIN_ROOM_BYTES)
+        (self.threshold_chars.saturating_sub(self.fixed_chars) / 3).saturating_sub(sections).max(MIN_ROOM_BYTES)
     }
 }
 

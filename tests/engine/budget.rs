@@ -53,12 +53,12 @@ fn the_most_recently_used_files_are_restored_first() {
 }
 
 #[test]
-fn restoring_takes_half_of_the_room_under_the_compaction_threshold() {
+fn restoring_takes_a_third_of_the_room_under_the_compaction_threshold() {
     let mut stage = with_budget(65_536, vec![Item::new("root", &"x".repeat(60_000))]);
     stage.conversation.set_window(Some(Window { threshold_chars: 100_000, fixed_chars: 40_000 }));
     stage.say("go");
     assert!(stage.last_message().len() > 60_000);
     stage.compact(0);
     stage.say("go");
-    assert!((29_000..30_500).contains(&stage.last_message().len()));
+    assert!((19_500..20_500).contains(&stage.last_message().len()));
 }
