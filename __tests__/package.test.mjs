@@ -21,7 +21,7 @@ const binariesOf = (folder) => readdirSync(folder, { recursive: true }).filter((
 const hasKeys = (type, keys) =>
   `void (${JSON.stringify(Object.fromEntries(keys.map((key) => [key, 0])))} satisfies Record<keyof ${type}, 0>)`
 
-test('the tarball demotes through `dsh plugin add`, and its conversation reopens after `dsh plugin remove`', async () => {
+test('the tarball demotes through `dsh plugin add`, and its conversation reopens after removal', async () => {
   await assertDemotesUntilRemoved({ install: [tarball] })
 })
 
@@ -53,7 +53,7 @@ test('publint and attw find nothing wrong', async () => {
   await tool('attw', [tarball, '--profile', 'esm-only', '--no-definitely-typed', '--entrypoints', '.'])
 })
 
-test('the shipped declarations stand alone and name exactly the real exports, of the plugin and of the binary', async () => {
+test('the shipped declarations stand alone and name exactly what the plugin and the binary export', async () => {
   const project = scratch()
   const installed = join(project, 'node_modules/dsh-prompter')
   mkdirSync(join(project, 'node_modules'))

@@ -37,7 +37,7 @@ export async function unpack(tarball) {
   return join(folder, 'package')
 }
 
-/** Asserts that a conversation on the real host has its guidance demoted, with the plugin installed as `options` say. */
+/** Asserts that the real host sends a demoted request, with the plugin installed as `options` say. */
 export async function assertDemotes({ steps = [], ...options }) {
   const sections = [{ name: 'house-rules', text: GUIDANCE, order: 500 }]
   const record = await converse({ sections, steps: [{ say: 'hello' }, ...steps], ...options })
@@ -53,9 +53,9 @@ export async function assertDemotes({ steps = [], ...options }) {
 }
 
 /** As `assertDemotes`, then removes the plugin, reopens the conversation, and asserts that it goes on without it. */
-export async function assertDemotesUntilRemoved(options) {
-  const steps = [{ restart: { uninstall: ['dsh-prompter'] } }, { say: 'still there?' }]
-  const request = mainRequests(await assertDemotes({ ...options, steps })).at(-1)
+export async function assertDemotesUntilRemoved({ steps = [], ...options }) {
+  const removal = [{ restart: { uninstall: ['dsh-prompter'] } }, { say: 'still there?' }]
+  const request = mainRequests(await assertDemotes({ ...options, steps: [...steps, ...removal] })).at(-1)
   assert.ok(systemText(request).includes(GUIDANCE), 'the section did not return to the system prompt')
   const said = userTexts(request).filter((text) => ['hello', 'still there?'].includes(text))
   assert.deepEqual(said, ['hello', 'still there?'])
