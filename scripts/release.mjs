@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { crossBuild } from './release/cross.mjs'
 import { packRelease } from './release/pack.mjs'
 import { PLATFORMS } from './release/platforms.mjs'
-import { announce, checkout, main } from './toolchain.mjs'
+import { announce, checkout, main, run } from './toolchain.mjs'
 
 const all = Object.keys(PLATFORMS)
 
@@ -20,6 +20,7 @@ function build(platforms) {
 
 function pack() {
   const out = join(checkout, 'release')
+  run([process.execPath, 'scripts/build-client.mjs'])
   packRelease(out, all)
   announce(`Packed into ${out}`)
 }
