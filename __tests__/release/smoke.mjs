@@ -1,7 +1,7 @@
 // Puts an unpacked package's binary to work, with no host and no dependency, so that any system's Node can run it.
 // Usage: node smoke.mjs PACKAGE_FOLDER EXPECTED_PLATFORM
 import assert from 'node:assert/strict'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -32,6 +32,26 @@ assert.match(text, /^<system-reminder.*在 本地 运行测试 🧪.*Use tabs\./
 conversation.record([{ seq: 2, kind: 'said', text: '怎么缩进？' }])
 conversation.see([{ seq: 1, turn: 1, text }])
 assert.deepEqual(conversation.plan(engine, []), [])
+
+// The filesystem, from worker threads.
+const { id } = JSON.parse(await native.addPin(engine, '周五不发布', 'user'))
+const { pins } = JSON.parse((await native.readPins(engine, undefined)).listingJson())
+assert.deepEqual(
+  pins.map((pin) => [pin.id, pin.text]),
+  [[id, '周五不发布']],
+)
+assert.equal(JSON.parse(await native.removePin(engine, id)).ok, true)
+
+writeFileSync(join(home, 'AGENTS.md'), '\uFEFF使用中文。\r\n')
+const scan = new native.Scan(engine, undefined, home, [], process.getuid?.())
+await scan.run(false)
+assert.equal(scan.preview().files.at(-1).text.trim(), '使用中文。')
+
+const settings = new native.SettingsStore(engine)
+for (const position of ['after', 'before']) {
+  const saved = settings.save(engine, { ...engine.config(), position }, settings.status().revision)
+  assert.deepEqual([saved, engine.config().position], [{ outcome: 'saved' }, position])
+}
 
 rmSync(home, { recursive: true })
 console.log(`${PLATFORM} works on Node ${process.version}`)

@@ -46,8 +46,8 @@ export function installToolchain() {
     missing: 'Cross builds take their toolchain from conda-forge. Put micromamba on PATH and try again.',
   })
   run([join(toolchain, 'bin/python'), '-m', 'pip', 'install', '-q', '--no-compile', ...PYPI_PACKAGES])
-  // napi insists on linking libnode for MinGW, though it looks up every symbol at run time. Empty files satisfy it.
+  // napi insists on linking libnode for MinGW, though it looks up every symbol at run time. Empty archives will do.
   mkdirSync(libnode)
-  for (const name of ['libnode.dll', 'libnode.a', 'libnode.dll.a']) writeFileSync(join(libnode, name), '')
+  for (const name of ['libnode.dll', 'libnode.a', 'libnode.dll.a']) writeFileSync(join(libnode, name), '!<arch>\n')
   writeFileSync(receipt, wanted)
 }
