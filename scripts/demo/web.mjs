@@ -4,20 +4,43 @@ import { once } from 'node:events'
 import { allText, startHost, systemText } from '../../__tests__/lab/index.mjs'
 import { check, STEPS } from './conversation.mjs'
 
+/** Something for each part of the settings page and the inspector to show. */
+const PROJECT = {
+  files: {
+    'repo/AGENTS.md': 'This project prints a greeting. Indent with two spaces.\n',
+    'repo/.cursor/rules/python.mdc': '---\nglobs: *.py\n---\nGive every function a type hint.\n',
+  },
+  config: {
+    instructions: { presets: ['*'] },
+    prompts: [{ id: 'tests', title: 'Tests', text: 'Run the tests before you finish.', keywords: ['tests'] }],
+  },
+}
+
 /** @param {{ open: boolean }} options */
 export async function serve({ open }) {
   const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
-  const host = await startHost({ permission: 'workspace-write', invariants: false, otherwise: describe })
+  const host = await startHost({ ...PROJECT, permission: 'workspace-write', invariants: false, otherwise: describe })
   try {
-    await host.api('workspace.create', { path: host.cwd })
-    await host.play(...STEPS)
+    await host.play({ run: addToWorkspace }, { command: '/pin Answer briefly.' }, ...STEPS)
     check(host.record)
-    console.log(`\nThe demo is at ${host.url}. Open the conversation there, or try /prompter and /pin. Ctrl+C ends it.`)
+    console.log(`\nThe demo is at ${host.url}. Ctrl+C ends it.`)
+    console.log('Choose "What does this project do?" in the sidebar, then try its tabs, /prompter, /pin and Settings.')
+    console.log('The scripted model has no cache, so the page shows no cache hits.')
     if (open) openBrowser(host.url)
     await stopped
   } finally {
-    await host.close()
+    // Ctrl+C reaches the host too, which may then be gone before it is asked to stop.
+    await host.close().catch(() => {})
   }
+}
+
+/**
+ * Runs inside the host, and puts the conversation in the page's sidebar.
+ * @type {(ctx: any, agent: any) => Promise<void>}
+ */
+const addToWorkspace = async (ctx, { session }) => {
+  const workspace = await ctx.get('workspaceRegistry').create(session.header.cwd)
+  await workspace.attachSession(session.id)
 }
 
 /**
