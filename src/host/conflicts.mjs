@@ -8,7 +8,7 @@ import { warn } from './warn.mjs'
 /** @typedef {{ disabled: boolean, options: { name: string } }} Entry */
 
 /** By package: what goes wrong while it stays. */
-const REPLACED = {
+export const REPLACED = {
   '@morlay/dsh-prompt-reminder': {
     en: 'it takes the sections first, and loses them at a compaction',
     zh: '它会抢先取走提示词段落，并在压缩后将其丢失',
