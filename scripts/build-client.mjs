@@ -1,5 +1,5 @@
 // Bundles src/client/ into dist/client.js, in the wrapping that the host's page loads plugins from.
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 
@@ -23,3 +23,6 @@ await build({
   footer: { js: 'return module.exports } })' },
   logLevel: 'warning',
 })
+
+// The bundle is a classic script, whatever the package's own `type`.
+writeFileSync(new URL('dist/package.json', root), '{ "type": "commonjs" }\n')
