@@ -3,7 +3,7 @@ import { figure, useSay } from '../language'
 
 const SHARES = {
   system: { en: 'System prompt', zh: '系统提示词' },
-  section: { en: 'Demoted sections', zh: '移出的段落' },
+  section: { en: 'Demoted sections', zh: '转为提醒的段落' },
   role: { en: 'Role', zh: '角色' },
   file: { en: 'Files', zh: '文件' },
   prompt: { en: 'Prompts', zh: '提示词' },

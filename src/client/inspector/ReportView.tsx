@@ -27,7 +27,7 @@ export function ReportView({ live, report }: { live: boolean; report: Report }) 
           </Group>
           <Group
             title={say('Timeline', '时间线')}
-            hint={say(`${sent} sent; ${saved} saved against re-sending in full.`, `已发送 ${sent}；比每次全量重发节省 ${saved}。`)}
+            hint={say(`${sent} sent; ${saved} saved against re-sending in full.`, `已发送 ${sent}，比全量重发节省 ${saved}。`)}
           >
             <Timeline changes={report.timeline} />
           </Group>

@@ -8,16 +8,19 @@ const POLL_MS = 3000
 /** The conversation's report, asked for again whenever the conversation moves on. */
 export function useReport({ sessionId, useSession }: SessionProps) {
   const progress = useSession(({ running, nodes }) => `${running} ${nodes?.at(-1)?.seq}`)
-  const question = { sessionId, progress }
-  const query = useQuery('report', question)
-  const { value, reload } = query
+  const query = useQuery('report', { sessionId, progress })
 
-  // The wait starts again at each answer.
+  // Each wait starts at an answer, so that calls never pile up on a slow host. A hidden page gets no frames, and so
+  // asks nothing.
   useEffect(() => {
-    if (value?.live === false) return
-    const timer = setInterval(() => document.hidden || reload(), POLL_MS)
-    return () => clearInterval(timer)
-  }, [value, reload])
+    if (!query.value?.live && !query.error) return
+    let frame = 0
+    const timer = setTimeout(() => (frame = requestAnimationFrame(query.reload)), POLL_MS)
+    return () => {
+      clearTimeout(timer)
+      cancelAnimationFrame(frame)
+    }
+  }, [query])
 
   return query
 }

@@ -76,7 +76,7 @@ export function SettingsPage({ editor }: { editor: Editor }) {
       <p className="dp-intro">
         {draft?.enabled === false
           ? say('dsh-prompter is off. Nothing below has any effect.', 'dsh-prompter 已关闭，以下设置均不生效。')
-          : say('Decide what the model is told, when, and in which agent.', '决定告诉模型什么、何时告诉、告诉哪个 Agent。')}
+          : say('Decide what the model is told, when, and in which agent.', '决定告诉模型什么、何时告诉、告诉哪个代理。')}
       </p>
       <Loaded query={{ value: form, error: form ? undefined : error, reload: editor.load }}>
         {(loaded) => (

@@ -65,7 +65,7 @@ export class Editor {
     const { value, error } = await this.#call('save', { draft, revision: stored.revision })
     if (!value) this.#update({ phase: 'editing', error })
     else if (value.outcome === 'refused') this.#update({ phase: 'editing', refused: value.refused })
-    else if (value.outcome === 'failed') this.#update({ phase: 'editing', error: value.reason })
+    else if (value.outcome === 'failed') this.#rebase(value.stored.broken ? value.stored : stored, value.reason)
     else if (value.outcome === 'conflict') this.#update({ phase: 'conflict' })
     else if (this.#state.draft === draft) this.#startFrom(value.stored, 'saved')
     else this.#update({ phase: 'editing', stored: value.stored, dirty: true })
@@ -77,9 +77,9 @@ export class Editor {
   }
 
   /** Keeps the draft over a file whose settings have not changed, though its text may have. */
-  #rebase(stored: Stored) {
+  #rebase(stored: Stored, error?: Note) {
     const config = this.#state.stored?.config ?? stored.config
-    this.#update({ stored: { ...stored, config }, phase: 'editing', error: undefined })
+    this.#update({ stored: { ...stored, config }, phase: 'editing', error })
   }
 
   #update(change: Partial<EditorState>) {

@@ -12,7 +12,7 @@ export function PresetsField(field: FieldProps) {
   return (
     <Field<string[]> {...field}>
       {({ value, onChange }) => {
-        const names = new Map([[EVERY, say('Every agent', '所有 Agent')], ...known])
+        const names = new Map([[EVERY, say('Every agent', '所有代理')], ...known])
         for (const id of value) if (!names.has(id)) names.set(id, say(`${id} (not found)`, `${id}（未找到）`))
         const implied = (id: string) => id !== EVERY && value.includes(EVERY)
         return (

@@ -11,7 +11,7 @@ export function PinEntry({ pin, onRemove }: { pin: PinRow; onRemove(): void }) {
       <div className="dp-fold-text">
         <p className="dp-pin-text">{pin.text}</p>
         <p className="dp-hint">
-          {[pin.source === 'agent' ? say('By the model', '模型添加') : say('By you', '你添加'), day]
+          {[pin.source === 'agent' ? say('By the model', '由模型添加') : say('By you', '由你添加'), day]
             .concat(pin.reason ? say(pin.reason) : [])
             .join(' · ')}
         </p>

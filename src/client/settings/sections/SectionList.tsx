@@ -8,7 +8,7 @@ import { moved, type Place, placeOf } from './places'
 
 const COMPLETE = {
   en: 'This preset declares a complete system prompt, so nothing is demoted from it or dropped.',
-  zh: '此预设声明了完整的系统提示词，因此不会移出或丢弃任何段落。',
+  zh: '此预设声明了完整的系统提示词，因此不会转移或丢弃任何段落。',
 }
 
 export function SectionList({ inventory }: { inventory: Inventory }) {
@@ -16,7 +16,7 @@ export function SectionList({ inventory }: { inventory: Inventory }) {
   const { draft, set } = useForm()
   const options = {
     keep: say('Keep', '保留'),
-    ...(draft.demote && { demote: say('Demote', '移出') }),
+    ...(draft.demote && { demote: say('Demote', '转为提醒') }),
     drop: say('Drop', '丢弃'),
   } as Record<Place, string>
 

@@ -14,17 +14,17 @@ export function SectionsTab() {
     <>
       <SwitchField
         path={['demote']}
-        label={say('Demote sections', '移出段落')}
+        label={say('Demote sections', '把段落转为提醒')}
         hint={say(
           'Sends them in a reminder message, so that a change to one does not break the cache.',
-          '改用一条提醒消息发送，段落变化时不会破坏缓存。',
+          '从系统提示词移到一条提醒消息中，段落变化时不会破坏缓存。',
         )}
       />
       <Group
         title={say('Sections', '段落')}
         hint={say(
           'A choice holds for every preset. Moving between Keep and Demote applies to new conversations.',
-          '选择对所有预设生效。在“保留”与“移出”之间切换只对新会话生效。',
+          '选择对所有预设生效。在“保留”与“转为提醒”之间切换只对新会话生效。',
         )}
         actions={picker}
       >
