@@ -8,7 +8,7 @@ export interface Catalogue {
   tools: readonly { name: string; description: string; parameters: unknown }[]
 }
 
-export interface Situation {
+export interface RoleSituation {
   preset: string | null
   /** Whether the conversation's requests so far have had each tool. These stay as they are. */
   settled: Record<string, boolean>
@@ -55,7 +55,12 @@ export interface Inventory {
 export function rolesApply(engine: Engine, preset: string | undefined): boolean
 
 /** What the conversation hides. It is offered the coordinator prompt, and a withheld item for each thing hidden. */
-export function castRole(engine: Engine, conversation: Conversation, catalogue: Catalogue, situation: Situation): Hidden
+export function castRole(
+  engine: Engine,
+  conversation: Conversation,
+  catalogue: Catalogue,
+  situation: RoleSituation,
+): Hidden
 
 /**
  * @param complete the sections are the preset's complete system prompt

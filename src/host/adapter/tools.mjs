@@ -1,7 +1,7 @@
 // How each version of the host lists, hides and blocks an agent's tools.
 import { eventsOf } from './session.mjs'
 
-/** @import { Agent, Assembly, Context, Dispose, Session, SessionEvent, ToolSchema } from './dsh.js' */
+/** @import { Agent, Assembly, Context, Dispose, Fiber, Session, SessionEvent, ToolSchema } from './dsh.js' */
 
 /** Under the `code` preset this is the only tool in a request, and the others are in the `tools:sdk` section. */
 export const RUN_CODE = 'run_code'
@@ -58,6 +58,37 @@ export async function assemblesTools(ctx) {
  */
 export function filterTools(assembly, wanted) {
   return assembly.tools ? { ...assembly, tools: assembly.tools.filter(wanted) } : assembly
+}
+
+/**
+ * Gives the agent `str_replace_editor`, which most presets lack.
+ * @param {Agent} agent
+ * @param {Fiber[]} mounted gains what must be disposed to take it away again
+ */
+export function mountEditor(agent, mounted) {
+  return mount(agent, '@deepseek-ai/dsh-tool-str-replace-editor', {}, mounted)
+}
+
+/**
+ * Has an agent that runs code call its tools directly.
+ * @param {Agent} agent
+ * @param {Fiber[]} mounted gains what must be disposed to undo it
+ */
+export function presentNatively(agent, mounted) {
+  return mount(agent, '@deepseek-ai/dsh-agent-tool-presentation', { mode: 'native' }, mounted)
+}
+
+/**
+ * Mounts one of the host's own packages on one agent. The loader resolves it, so it is the host's copy.
+ * @param {Agent} agent
+ * @param {string} name
+ * @param {object} config
+ * @param {Fiber[]} mounted
+ */
+async function mount({ ctx }, name, config, mounted) {
+  const fiber = ctx.plugin(await ctx.get('loader').import(name), config)
+  mounted.push(fiber)
+  await fiber
 }
 
 /**

@@ -1,0 +1,194 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import {
+  allText,
+  assertCached,
+  assertClean,
+  childRequests,
+  converse,
+  count,
+  mainRequests,
+  systemText,
+  toolNames,
+  toolResults,
+  userTexts,
+} from './lab/index.mjs'
+
+const PROMPT = 'You are a helpful software engineer assistant.'
+const MESSAGE = 'Check the current working directory, then answer only "Ready."'
+const TOOLS = ['bash', 'str_replace_editor']
+const config = { bootstrap: { presets: ['*'] } }
+const pwd = { tool: 'bash', args: { command: 'pwd', description: 'Show the directory' } }
+
+function assertBootstrap(request, prompt = PROMPT) {
+  assert.equal(systemText(request), prompt)
+  assert.deepEqual(userTexts(request), [MESSAGE])
+  assert.deepEqual(toolNames(request), TOOLS)
+}
+
+/** Asserts that the request is an ordinary one of the `standard` preset, and that it holds `said` once and in order. */
+function assertOrdinary(request, ...said) {
+  assert.match(systemText(request), /You are a coding agent/)
+  assert.ok(toolNames(request).includes('subagent'))
+  assert.ok(!toolNames(request).includes('str_replace_editor'))
+  assert.equal(count(request, 'Check the [exit code: N] marker'), 1)
+  assert.deepEqual(
+    userTexts(request).filter((text) => said.includes(text)),
+    said,
+  )
+}
+
+test('one real turn runs before the first message, and never again in that conversation', async () => {
+  const run = await converse({
+    config: { ...config, prompts: [{ text: 'Use tabs.', trigger: 'everyTurn', every: 2 }] },
+    files: {
+      'repo/AGENTS.md': 'Rule of the house.',
+      'repo/.dsh/skills/brew/SKILL.md': '---\nname: brew\ndescription: Makes tea.\n---\nBoil water.',
+    },
+    steps: [
+      { say: 'Fix the build', replies: [pwd, { tool: 'str_replace_editor', args: { command: 'view', path: '/none' } }] },
+      { run: (ctx, agent) => ctx.get('sessionTitle').get(agent.session).title },
+      { say: 'Delegate', replies: [{ tool: 'subagent', args: { description: 'Look', prompt: 'Look around' } }] },
+      { command: '/compact' },
+      { say: 'After compaction' },
+      { restart: true },
+      { say: 'After restart' },
+      { fork: true },
+      { say: 'After fork' },
+    ],
+  })
+  assertClean(run)
+  const [first, second, third, real, ...later] = mainRequests(run)
+  for (const request of [first, second, third]) assertBootstrap(request)
+  assert.match(toolResults(third)[0], /repo/)
+  assert.match(toolResults(third)[1], /\/none does not exist/)
+
+  assertOrdinary(real, MESSAGE, 'Fix the build')
+  for (const text of ['Rule of the house.', 'Use tabs.', 'Makes tea.', 'Current DSH file policy']) {
+    assert.equal(count(real, text), 1, text)
+  }
+  assert.deepEqual(run.values, ['Fix the build'])
+
+  later.forEach((request) => assertOrdinary(request))
+  assertCached(run.requests.slice(3))
+  assert.equal(count(childRequests(run)[0], MESSAGE), 0)
+  const sent = run.events.filter(({ type, data }) => type === 'user/message' && data.content[0].text === MESSAGE)
+  assert.equal(sent.length, 1)
+  assert.match(sent[0].data.id, /^dsh-prompter:bootstrap:/)
+})
+
+test('each listed preset gets the same turn and then its own prompt and tools', async () => {
+  const systemPrompt = 'Be {{ brief }}.'
+  const run = await converse({
+    config: { bootstrap: { presets: ['code', 'minimal'], systemPrompt }, roles: { presets: ['code'] } },
+    steps: [
+      { say: 'standard' },
+      { open: { preset: 'code' } },
+      { say: 'code', replies: [pwd] },
+      { open: { preset: 'minimal' } },
+      { say: 'minimal' },
+    ],
+  })
+  assertClean(run)
+  const [standard, ...others] = mainRequests(run, 0)
+  assertOrdinary(standard, 'standard')
+  assert.deepEqual(others, [])
+
+  const [, afterShell, code] = mainRequests(run, 2)
+  assertBootstrap(afterShell, systemPrompt)
+  assert.match(toolResults(afterShell)[0], /repo/)
+  assert.deepEqual(toolNames(code), ['run_code'])
+  assert.match(allText(code), /^ {2}todo_write: /m)
+  assert.doesNotMatch(allText(code), /^ {2}(glob|str_replace_editor): /m)
+
+  const [opening, minimal] = mainRequests(run, 4)
+  assertBootstrap(opening, systemPrompt)
+  assert.equal(systemText(minimal), PROMPT)
+  assert.deepEqual(userTexts(minimal), [MESSAGE, 'minimal'])
+})
+
+test('a message outlives a model failure, Stop, steering and a second message during the turn', async () => {
+  const inject = (_ctx, agent) =>
+    agent.inject({
+      id: 'from-a-plugin',
+      role: 'user',
+      content: [{ type: 'text', text: 'Injected.' }],
+      source: { kind: 'plugin', plugin: 'other' },
+    })
+  const steps = [
+    { say: ['one', 'two'], replies: [{ status: 400 }] },
+    { open: {} },
+    { say: 'one', replies: [{ during: [{ cancel: true }] }] },
+    { say: 'two' },
+    { open: {} },
+    { say: 'one', replies: [{ ...pwd, during: [{ steer: 'two' }, { run: inject }] }] },
+    { open: {} },
+    { say: ['one', 'two'] },
+  ]
+  const run = await converse({ config, steps })
+  assert.equal(run.code, 0, run.output)
+  assert.doesNotMatch(run.output, /dsh-prompter/)
+
+  const conversations = [...Map.groupBy(run.requests, ({ session }) => session).values()]
+  assert.deepEqual(
+    conversations.map((requests) => requests.length),
+    [3, 3, 4, 3],
+  )
+  for (const requests of conversations) {
+    requests.slice(0, -2).forEach((request) => assertBootstrap(request))
+    assertOrdinary(requests.at(-2), 'one')
+    assertOrdinary(requests.at(-1), 'one', 'two')
+  }
+  assert.equal(mainRequests(run, 2).length, 1, 'after Stop, nothing runs until the user speaks again')
+  assertOrdinary(conversations[2].at(-2), 'Injected.', 'one')
+})
+
+test('a message outlives a host that is killed or shut down during the turn', async () => {
+  const shutDown = (ctx) => void setTimeout(() => ctx.get('appExit')(0), 50)
+  for (const during of [[{ kill: true }], [{ run: shutDown }, { call: () => sleep(2000) }]]) {
+    const run = await converse({
+      config,
+      steps: [{ say: 'one', replies: [{ during }] }, { restart: true }, { say: 'two' }],
+    })
+    const [interrupted, one, two, ...others] = mainRequests(run)
+    assertBootstrap(interrupted)
+    assertOrdinary(one, 'one')
+    assertOrdinary(two, 'one', 'two')
+    assert.deepEqual(others, [])
+  }
+})
+
+test('a headless task prints its own answer, even if the bootstrap request fails', async () => {
+  const run = await converse({
+    profile: 'headless',
+    config,
+    steps: [
+      { task: 'Add 2 and 2', replies: [{ text: 'Ready.' }, { text: 'Four.' }] },
+      { task: 'Add 3 and 3', replies: [{ status: 400 }, { text: 'Six.' }] },
+    ],
+  })
+  assert.deepEqual(
+    run.tasks.map(({ code, stdout }) => [code, stdout]),
+    [
+      [0, 'Four.\n'],
+      [0, 'Six.\n'],
+    ],
+  )
+  assertBootstrap(run.requests[0])
+})
+
+test('with no shell the turn is skipped, the user is told why, and the message runs normally', async () => {
+  const run = await converse({
+    profile: 'headless',
+    config,
+    patch: [{ id: 'tool-bash', disabled: true }],
+    steps: [{ say: 'one' }, { command: '/prompter' }],
+  })
+  assertClean(run)
+  assert.equal(run.requests.length, 1)
+  assert.equal(count(run.requests[0], MESSAGE), 0)
+  assert.equal(count(run.requests[0], 'Use the read tool —'), 1)
+  assert.ok(toolNames(run.requests[0]).includes('subagent'))
+  for (const text of [run.output, run.commands[0].text]) assert.match(text, /skipped.*needs the `bash` tool/)
+})

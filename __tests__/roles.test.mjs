@@ -1,0 +1,268 @@
+import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import {
+  allText,
+  assertCached,
+  assertClean,
+  checkout,
+  childRequests,
+  converse,
+  count,
+  mainRequests,
+  systemText,
+  toolNames,
+  toolResults,
+  userTexts,
+} from './lab/index.mjs'
+
+const SHARED = ['bash', 'edit', 'job_kill', 'job_list', 'job_output', 'read', 'read_image', 'skill', 'write']
+const DELEGATION = ['subagent', 'send_message', 'interrupt_agent', 'list_agents']
+const PLANNING = ['create_goal', 'get_goal', 'update_goal', 'exit_plan_mode', 'todo_write']
+const MAIN = [...SHARED, ...DELEGATION, ...PLANNING, 'ask_user_question', 'pin_add'].toSorted()
+const CHILD = [...SHARED, 'glob', 'grep', 'web_search', 'subagent_fork', 'workflow', 'ralph'].toSorted()
+
+const COORDINATOR = 'Your subagents have tools that you lack'
+const FOR_MAIN = [COORDINATOR, 'Use goal tools', 'Use subagent in the background', 'Harness Web GUI']
+const FOR_CHILDREN = ['Use the glob tool', 'Use the grep tool', 'Use the web_search tool', 'Use the workflow tool']
+const FOR_BOTH = ['You are a coding agent', 'Use the edit tool', 'Track every background job', 'Current DSH file policy']
+
+const config = { roles: { presets: ['*'] } }
+const delegate = (prompt, args, tool = 'subagent') => ({ tool, args: { description: 'Work', prompt, ...args } })
+const foreground = { run_in_background: false }
+const childAsked = (run, prompt) => childRequests(run).find((request) => userTexts(request).includes(prompt))
+const sizeOf = ({ messages, tools }) => Buffer.byteLength(JSON.stringify({ messages, tools }))
+const sdkNames = (request) => [...new Set(allText(request).match(/(?<=^ {2})[a-z_]+(?=: )/gm))].toSorted()
+
+function assertReads(request, present, absent = []) {
+  for (const text of present) assert.equal(count(request, text), 1, text)
+  for (const text of absent) assert.equal(count(request, text), 0, text)
+}
+
+/** Saves the settings as the web page would, and waits for them to be read. */
+const save = (settings) => [{ write: '../home/.dsh/prompter/settings.yaml', text: JSON.stringify(settings) }]
+
+/** Registers what another plugin would: two tools, guidance for one, a section and a context. */
+function addPlugin(ctx) {
+  const output = { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] }
+  for (const name of ['tea_brew', 'stamp']) {
+    ctx.tools.register({ name, description: name, parameters: { type: 'object' }, output, execute: async () => 'ok' })
+  }
+  ctx.systemPrompt.section({ name: 'tool:tea', order: 150, text: 'Warm the pot.' })
+  ctx.systemPrompt.section({ name: 'motto', order: 151, text: 'Haste makes waste.' })
+  ctx.systemPrompt.context({ name: 'weather', order: 152, text: 'It is raining.' })
+}
+
+test('the coordinator is narrow, and every kind of child is wide', async () => {
+  const script = "return await agent('In a workflow', { schema: { type: 'object', properties: {} } })"
+  const resume = async (ctx, agent) => {
+    const [{ id }] = (await ctx.get('subagents').listChildren(agent.id)).filter(({ mode }) => mode === 'continuable')
+    const args = { subagent_id: id, message: 'Resumed' }
+    const { signal } = new AbortController()
+    return (await ctx.tools.execute({ callId: 'resume', name: 'send_message', arguments: args, agent, signal })).isError
+  }
+  const run = await converse({
+    config,
+    steps: [
+      { say: 'Start', replies: [{ tool: 'glob', args: { pattern: '*.txt' } }, delegate('Spawned', foreground)] },
+      { say: 'Fork', replies: [delegate('Forked', foreground, 'subagent_fork')] },
+      {
+        say: 'Orchestrate',
+        replies: [{ tool: 'workflow', args: { script, meta: { name: 'work', description: 'Work' } } }],
+        children: { 'In a workflow': [{ tool: 'structured_output', args: {} }] },
+      },
+      { say: 'Background', replies: [delegate('In the background')] },
+      { restart: true },
+      { run: resume },
+      { settle: true },
+      { command: '/prompter' },
+      { fork: true },
+      { say: 'In my own fork' },
+    ],
+    files: { 'repo/found.txt': '' },
+  })
+  assertClean(run)
+  assertCached(run.requests)
+  for (const request of mainRequests(run)) {
+    assert.deepEqual(toolNames(request), MAIN)
+    assertReads(request, [...FOR_BOTH, ...FOR_MAIN], FOR_CHILDREN)
+  }
+  assert.match(toolResults(mainRequests(run)[1])[0], /found\.txt/, 'a hidden tool can still be called')
+
+  const own = { Spawned: [], 'In a workflow': ['structured_output'], 'In the background': ['report'], Resumed: ['report'] }
+  for (const [prompt, tools] of Object.entries(own)) {
+    const request = childAsked(run, prompt)
+    assert.deepEqual(toolNames(request), [...CHILD, ...tools].toSorted(), prompt)
+    assertReads(request, [...FOR_BOTH, ...FOR_CHILDREN, 'You are a delegated subagent'], FOR_MAIN)
+  }
+  assertReads(childAsked(run, 'Resumed'), ['Deliver your result with the report tool'])
+
+  const forked = childAsked(run, 'Forked')
+  assert.deepEqual(toolNames(forked), CHILD)
+  assertReads(forked, FOR_CHILDREN)
+  const update = userTexts(forked).findLast((text) => text.includes('Use the glob tool'))
+  assert.match(update, /role:coordinator/, "the parent's prompt is withdrawn")
+
+  const [{ text: report }] = run.commands
+  assert.match(report, /glob \(tool\).*Hidden, but still callable\. The built-in roster gives it to subagents only/)
+  assert.match(report, /tool:glob.*about a tool that this agent lacks/)
+})
+
+test("the coordinator's first request is at most three quarters of the bare host's", async (t) => {
+  const run = await converse({
+    config: { roles: { presets: ['standard'] } },
+    steps: [
+      { say: 'Hello' },
+      { open: { preset: 'cordis' } },
+      { say: 'Hello' },
+      { fresh: { plugin: false, preset: 'standard' } },
+      { say: 'Hello' },
+    ],
+  })
+  const [narrow, unlisted, bare] = run.requests
+  t.diagnostic(`${sizeOf(narrow)} of ${sizeOf(bare)} bytes`)
+  assert.ok(sizeOf(narrow) <= 0.75 * sizeOf(bare))
+  assert.ok(toolNames(unlisted).includes('glob'))
+  assertReads(unlisted, FOR_CHILDREN, [COORDINATOR])
+})
+
+test("other plugins follow `unknown`, and the user's maps lie over the roster but never over a policy", async () => {
+  const turn = [{ say: 'Go', replies: [delegate('Child', foreground)] }]
+  const roles = {
+    unknown: 'both',
+    tools: { '{glob,grep}': 'both', grep: 'subagent', 'tea_*': 'main', skill: 'subagent' },
+    sections: { 'tool:grep': 'both', 'tool:edit': 'subagent', 'plan:policy': 'subagent' },
+    contexts: { '*': 'main' },
+    coordinatorPrompt: 'Lead {{well}}.',
+  }
+  const run = await converse({
+    config: { ...config, keep: ['deployment:persona', 'pinboard'], prompts: [{ text: 'Use tabs.', trigger: 'always' }] },
+    files: { 'repo/.dsh/skills/brew/SKILL.md': '---\nname: brew\ndescription: Makes tea.\n---\nBoil water.' },
+    steps: [
+      { run: addPlugin },
+      { command: '/pin Answer in French.' },
+      ...turn,
+      ...save({ roles }),
+      { open: {} },
+      { command: '/plan' },
+      ...turn,
+      { command: '/prompter' },
+    ],
+  })
+  assertClean(run)
+  const [main, child, , mappedMain, mappedChild] = run.requests
+  const foreign = ['Warm the pot.', 'Haste makes waste.', 'It is raining.']
+  const users = ['Use tabs.', 'Answer in French.']
+  assert.deepEqual(toolNames(main), MAIN)
+  assertReads(main, [...users, 'Makes tea.'], foreign)
+  assert.deepEqual(toolNames(child), [...CHILD, 'stamp', 'tea_brew'].toSorted())
+  assertReads(child, [...users, ...foreign])
+
+  assert.deepEqual(toolNames(mappedMain), [...MAIN.filter((name) => name !== 'skill'), 'glob', 'stamp', 'tea_brew'].toSorted())
+  assertReads(
+    mappedMain,
+    [...foreign, 'Lead {{well}}.', 'Use the glob tool', 'You are in plan mode'],
+    ['Use the grep tool', 'Use the edit tool', 'Makes tea.', COORDINATOR],
+  )
+  assert.deepEqual(toolNames(mappedChild), [...CHILD, 'stamp'].toSorted())
+  assertReads(
+    mappedChild,
+    ['Haste makes waste.', 'Makes tea.', 'Current DSH file policy', 'You are a delegated subagent'],
+    ['Warm the pot.', 'It is raining.', 'Lead {{well}}.'],
+  )
+  assert.match(run.commands.at(-1).text, /plan:policy.*role setting is ignored/)
+})
+
+test('a running conversation keeps its tools and their guidance when the settings change, restarts included', async () => {
+  const swapped = { roles: { presets: ['*'], tools: { glob: 'both', '*_goal': 'subagent' } } }
+  const run = await converse({
+    steps: [
+      { say: 'Before roles' },
+      ...save(config),
+      { say: 'Roles on' },
+      { open: {} },
+      { say: 'One' },
+      ...save(swapped),
+      { say: 'Two' },
+      { restart: true },
+      { say: 'Three' },
+      { command: '/prompter' },
+      ...save({}),
+      { say: 'Roles off' },
+      ...save(swapped),
+      { open: {} },
+      { say: 'Anew' },
+    ],
+  })
+  assertClean(run)
+  assertCached(run.requests)
+  const [, wide, one, two, three, off, anew] = run.requests
+  assert.ok(toolNames(wide).includes('glob'))
+  assertReads(wide, [COORDINATOR, 'tool:glob'])
+  for (const request of [one, two, three, off]) {
+    assert.deepEqual(toolNames(request), MAIN)
+    assertReads(request, ['tool:goal'], ['tool:glob'])
+  }
+  assert.match(run.commands[0].text, /glob \(tool\).*keeps its tool list/)
+  assert.deepEqual(toolNames(anew), [...MAIN.filter((name) => !name.endsWith('_goal')), 'glob'].toSorted())
+  assertReads(anew, ['tool:glob'], ['tool:goal'])
+})
+
+test('under `code` a hidden tool leaves the SDK and is blocked, until the plugin is switched off', async () => {
+  const program = (code) => ({ tool: 'run_code', args: { code, description: 'Run' } })
+  const glob = program("return await tools.glob({ pattern: '*.txt' })")
+  const run = await converse({
+    preset: 'code',
+    config,
+    files: { 'repo/found.txt': '' },
+    steps: [
+      {
+        say: 'Go',
+        replies: [glob, program("await tools.subagent({ description: 'W', prompt: 'Child', run_in_background: false })")],
+        children: { Child: [glob] },
+      },
+      ...save({ roles: { tools: { glob: 'both' } } }),
+      { say: 'Again' },
+      { command: '/prompter' },
+      ...save({ enabled: false }),
+      { say: 'Off', replies: [glob] },
+    ],
+  })
+  assertClean(run)
+  const [first, refused, , again, , off] = mainRequests(run)
+  const [child, found] = childRequests(run)
+  for (const request of [first, again]) {
+    assert.deepEqual(sdkNames(request), MAIN)
+    assertReads(request, FOR_MAIN, FOR_CHILDREN)
+  }
+  assert.doesNotMatch(toolResults(refused)[0], /found\.txt/)
+  assert.deepEqual(sdkNames(child), CHILD)
+  assert.match(toolResults(found)[0], /found\.txt/)
+  assert.match(run.commands[0].text, /grep \(tool\).*Blocked/)
+  assert.match(toolResults(off).at(-1), /found\.txt/)
+})
+
+test('a complete prompt is left whole, with no word of delegation', async () => {
+  const run = await converse({ preset: 'minimal', config, steps: [{ say: 'Hello' }] })
+  const [request] = run.requests
+  assert.equal(systemText(request), 'You are a helpful software engineer assistant.')
+  assert.deepEqual(userTexts(request), ['Hello'])
+  assert.deepEqual(toolNames(request), ['bash', 'str_replace_editor'])
+})
+
+test('the documented config gives a bootstrap turn, then a coordinator with the whole prompt in its system prompt', async () => {
+  const [, row] = readFileSync(join(checkout, 'docs/roles.md'), 'utf8').match(/dsh-warm-minimal[^]*?```yaml\r?\n([^]*?)```/)
+  const run = await converse({
+    files: { 'home/.dsh/cordis.patch.yml': row },
+    steps: [{ say: 'Go', replies: [{ text: 'Ready.' }, delegate('Child', foreground)] }],
+  })
+  assertClean(run)
+  const [bootstrap, main, child] = run.requests
+  assert.equal(systemText(bootstrap), 'You are a helpful software engineer assistant.')
+  assert.deepEqual(userTexts(bootstrap), ['检查当前工作目录，确认后仅回复 Ready.'])
+  assert.deepEqual(toolNames(bootstrap), ['bash', 'str_replace_editor'])
+  assert.deepEqual(toolNames(main), MAIN)
+  assertReads(main, ['Delegated agents have broader tools.'], FOR_CHILDREN)
+  assert.deepEqual(toolNames(child), CHILD)
+})

@@ -1,0 +1,164 @@
+// One conversation's bootstrap turn. The user's messages wait in the host's own queue, which is durable, while the
+// turn runs through the ordinary loop behind listeners that last only as long as it does.
+import { randomUUID } from 'node:crypto'
+import { PACKAGE, toMessage } from './adapter/session.mjs'
+import { Stage } from './bootstrap-stage.mjs'
+
+/** @import { Agent, Dispose, Events, Message } from './adapter/dsh.js' */
+/** @import { Prompter } from './prompter.mjs' */
+
+const ID_PREFIX = `${PACKAGE}:bootstrap:`
+
+/** @param {Message} message */
+export function isBootstrap({ id }) {
+  return id.startsWith(ID_PREFIX)
+}
+
+export class BootstrapTurn {
+  #prompter
+  #agent
+  #stage
+  #message
+  /** @type {Dispose[]} */
+  #listeners = []
+  /** @type {Message[]} What other plugins have injected for the model. It goes with the user's message. */
+  #held = []
+  /** @type {Message[]} What has just been taken off the queue unrun. */
+  #discarded = []
+  /** @type {string | undefined} How the turn ended. Stop can leave a turn with no end. */
+  #outcome
+  #ended = false
+
+  /**
+   * @param {Prompter} prompter
+   * @param {Agent} agent
+   */
+  constructor(prompter, agent) {
+    this.#prompter = prompter
+    this.#agent = agent
+    this.#stage = new Stage(prompter, agent)
+    const message = toMessage(agent.session.header, { text: prompter.config.bootstrap.message, title: 'Bootstrap' })
+    this.#message = { ...message, id: ID_PREFIX + randomUUID() }
+  }
+
+  /**
+   * Puts the turn at the head of the queue, or rejects with nothing changed. The agent must be idle. As this is
+   * maintenance, the host holds back the wake-up from the user's message until it is done.
+   */
+  start() {
+    return this.#agent.runMaintenance(async () => {
+      try {
+        await this.#stage.set()
+        const { inbox } = this.#agent
+        inbox.nextStep.slice().forEach((message) => this.#defer(message))
+        inbox.prepend('next-turn', this.#message)
+        this.#listen()
+      } catch (error) {
+        this.#end()
+        await this.#stage.unmount()
+        throw error
+      }
+    })
+  }
+
+  #listen() {
+    const { ctx, inbox, session } = this.#agent
+    this.#on('agent/inbox/inserted', ({ message }) => {
+      if (inbox.nextStep.includes(message)) this.#defer(message)
+    })
+    this.#on('agent/inbox/discarded', ({ message }) => {
+      if (this.#discarded.push(message) === 1) queueMicrotask(() => (this.#discarded = []))
+    })
+    // The user can take the bootstrap's message off the queue, or put another ahead of it.
+    this.#on('agent/inbox/claimed', ({ message }) => {
+      if (!isBootstrap(message)) this.#end()
+    })
+    this.#listeners.push(ctx.on('agent/pre-step', this.#admit, { prepend: true }))
+    this.#on('agent/turn-stopping', () => this.#stage.unmount())
+    // A listener may not write to the log, and the next turn begins no sooner than a microtask from now.
+    this.#on('session/event', (subject, { type, data }) => {
+      if (subject !== session || type !== 'turn/end') return
+      this.#outcome = data.reason.kind
+      queueMicrotask(() => this.#guard(() => this.#end()))
+    })
+    const stop = ctx.on('agent/status', ({ status }) => {
+      if (status !== 'idle') return
+      stop()
+      this.#guard(() => this.#recover())
+    })
+  }
+
+  /**
+   * Keeps a message out of the turn. Steering waits for a turn of its own.
+   * @param {Message} message
+   */
+  #defer(message) {
+    const { inbox } = this.#agent
+    inbox.remove(message.id)
+    if (message.source.kind === 'user') inbox.append('next-turn', message)
+    else this.#held.push(message)
+  }
+
+  /**
+   * The host and its plugins offer their context again at the next turn, when they see that the model lacks it.
+   * @type {Events['agent/pre-step']}
+   */
+  #admit = async ({ step, signal }, next) => {
+    if (step === 1) signal.addEventListener('abort', () => this.#guard(() => this.#survive(signal.reason)))
+    const decision = await next()
+    return decision.kind === 'reject' ? decision : { ...decision, messages: decision.messages.filter(isBootstrap) }
+  }
+
+  /**
+   * A host that shuts down empties the queue first. Without the bootstrap, the user's message would have been in the
+   * transcript by now, so it is put back for when the conversation is reopened.
+   * @param {{ kind?: string } | undefined} cause
+   */
+  #survive(cause) {
+    if (cause?.kind !== 'disposed') return
+    const { inbox } = this.#agent
+    const lost = this.#discarded.filter(({ source }) => source.kind === 'user')
+    for (const message of lost) inbox.append('next-turn', message)
+  }
+
+  /** A turn that fails or is stopped leaves the agent idle with messages queued. After Stop they wait, as any do. */
+  #recover() {
+    const agent = this.#agent
+    this.#end()
+    if (this.#stage.unmounted) return
+    const unmounting = agent.runMaintenance(() => this.#stage.unmount())
+    const last = agent.inbox.nextTurn.at(-1)
+    const failed = this.#outcome !== undefined && this.#outcome !== 'aborted'
+    if (failed && last && agent.inbox.remove(last.id)) agent.followup(last)
+    return unmounting
+  }
+
+  #end() {
+    if (this.#ended) return
+    this.#ended = true
+    this.#listeners.forEach((stop) => stop())
+    this.#stage.clear()
+    const { inbox } = this.#agent
+    inbox.remove(this.#message.id)
+    for (const message of this.#held) inbox.append('next-step', message)
+  }
+
+  /**
+   * @template {Exclude<keyof Events, 'agent/pre-step'>} Name
+   * @param {Name} name
+   * @param {Events[Name]} listener
+   */
+  #on(name, listener) {
+    const guarded = (/** @type {unknown[]} */ ...args) => this.#guard(() => Reflect.apply(listener, undefined, args))
+    this.#listeners.push(this.#agent.ctx.on(name, /** @type {any} */ (guarded)))
+  }
+
+  /** @param {() => unknown} work runs at once, and no error of its own reaches the host */
+  async #guard(work) {
+    try {
+      await work()
+    } catch (error) {
+      this.#prompter.fail(undefined, error)
+    }
+  }
+}
