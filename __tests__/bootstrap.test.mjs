@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { setTimeout as sleep } from 'node:timers/promises'
 import {
   allText,
   assertCached,
@@ -9,6 +8,7 @@ import {
   converse,
   count,
   mainRequests,
+  startHost,
   systemText,
   toolNames,
   toolResults,
@@ -144,18 +144,23 @@ test('a message outlives a model failure, Stop, steering and a second message du
   assertOrdinary(conversations[2].at(-2), 'Injected.', 'one')
 })
 
-test('a message outlives a host that is killed or shut down during the turn', async () => {
-  const shutDown = (ctx) => void setTimeout(() => ctx.get('appExit')(0), 50)
-  for (const during of [[{ kill: true }], [{ run: shutDown }, { call: () => sleep(2000) }]]) {
-    const run = await converse({
-      config,
-      steps: [{ say: 'one', replies: [{ during }] }, { restart: true }, { say: 'two' }],
-    })
-    const [interrupted, one, two, ...others] = mainRequests(run)
+test('a message outlives a host that is killed or shut down during the turn', async (t) => {
+  const host = await startHost({ config })
+  t.after(() => host.close())
+  await host.play({ say: 'one', replies: [{ during: [{ kill: true }] }] }, { restart: true }, { say: 'two' })
+
+  const asked = Promise.withResolvers()
+  const neverAnswer = () => new Promise(asked.resolve)
+  // The step fails, since its host goes away.
+  host.play({ open: {} }, { say: 'one', replies: [{ during: [{ call: neverAnswer }] }] }).catch(() => {})
+  await asked.promise
+  await host.play({ restart: true }, { say: 'two' })
+
+  assert.equal(host.requests.length, 6)
+  for (const [interrupted, one, two] of [host.requests.slice(0, 3), host.requests.slice(3)]) {
     assertBootstrap(interrupted)
     assertOrdinary(one, 'one')
     assertOrdinary(two, 'one', 'two')
-    assert.deepEqual(others, [])
   }
 })
 

@@ -16,6 +16,7 @@ import {
   toolResults,
   userTexts,
 } from './lab/index.mjs'
+import { HOSTS, shim } from './shims/index.mjs'
 
 const SHARED = ['bash', 'edit', 'job_kill', 'job_list', 'job_output', 'read', 'read_image', 'skill', 'write']
 const DELEGATION = ['subagent', 'send_message', 'interrupt_agent', 'list_agents']
@@ -32,6 +33,7 @@ const config = { roles: { presets: ['*'] } }
 const delegate = (prompt, args, tool = 'subagent') => ({ tool, args: { description: 'Work', prompt, ...args } })
 const foreground = { run_in_background: false }
 const childAsked = (run, prompt) => childRequests(run).find((request) => userTexts(request).includes(prompt))
+const without = (names, name) => names.filter((other) => other !== name)
 const sizeOf = ({ messages, tools }) => Buffer.byteLength(JSON.stringify({ messages, tools }))
 const sdkNames = (request) => [...new Set(allText(request).match(/(?<=^ {2})[a-z_]+(?=: )/gm))].toSorted()
 
@@ -40,8 +42,8 @@ function assertReads(request, present, absent = []) {
   for (const text of absent) assert.equal(count(request, text), 0, text)
 }
 
-/** Saves the settings as the web page would, and waits for them to be read. */
-const save = (settings) => [{ write: '../home/.dsh/prompter/settings.yaml', text: JSON.stringify(settings) }]
+/** A step that edits the settings file. */
+const save = (settings) => ({ write: '../home/.dsh/prompter/settings.yaml', text: JSON.stringify(settings) })
 
 /** Registers what another plugin would: two tools, guidance for one, a section and a context. */
 function addPlugin(ctx) {
@@ -143,7 +145,7 @@ test("other plugins follow `unknown`, and the user's maps lie over the roster bu
       { run: addPlugin },
       { command: '/pin Answer in French.' },
       ...turn,
-      ...save({ roles }),
+      save({ roles }),
       { open: {} },
       { command: '/plan' },
       ...turn,
@@ -159,7 +161,7 @@ test("other plugins follow `unknown`, and the user's maps lie over the roster bu
   assert.deepEqual(toolNames(child), [...CHILD, 'stamp', 'tea_brew'].toSorted())
   assertReads(child, [...users, ...foreign])
 
-  assert.deepEqual(toolNames(mappedMain), [...MAIN.filter((name) => name !== 'skill'), 'glob', 'stamp', 'tea_brew'].toSorted())
+  assert.deepEqual(toolNames(mappedMain), [...without(MAIN, 'skill'), 'glob', 'stamp', 'tea_brew'].toSorted())
   assertReads(
     mappedMain,
     [...foreign, 'Lead {{well}}.', 'Use the glob tool', 'You are in plan mode'],
@@ -179,18 +181,18 @@ test('a running conversation keeps its tools and their guidance when the setting
   const run = await converse({
     steps: [
       { say: 'Before roles' },
-      ...save(config),
+      save(config),
       { say: 'Roles on' },
       { open: {} },
       { say: 'One' },
-      ...save(swapped),
+      save(swapped),
       { say: 'Two' },
       { restart: true },
       { say: 'Three' },
       { command: '/prompter' },
-      ...save({}),
+      save({}),
       { say: 'Roles off' },
-      ...save(swapped),
+      save(swapped),
       { open: {} },
       { say: 'Anew' },
     ],
@@ -222,10 +224,10 @@ test('under `code` a hidden tool leaves the SDK and is blocked, until the plugin
         replies: [glob, program("await tools.subagent({ description: 'W', prompt: 'Child', run_in_background: false })")],
         children: { Child: [glob] },
       },
-      ...save({ roles: { tools: { glob: 'both' } } }),
+      save({ roles: { tools: { glob: 'both' } } }),
       { say: 'Again' },
       { command: '/prompter' },
-      ...save({ enabled: false }),
+      save({ enabled: false }),
       { say: 'Off', replies: [glob] },
     ],
   })
@@ -251,7 +253,7 @@ test('a complete prompt is left whole, with no word of delegation', async () => 
   assert.deepEqual(toolNames(request), ['bash', 'str_replace_editor'])
 })
 
-test('the documented config gives a bootstrap turn, then a coordinator with the whole prompt in its system prompt', async () => {
+test('the documented config gives the bootstrap and the split of dsh-warm-minimal', async () => {
   const [, row] = readFileSync(join(checkout, 'docs/roles.md'), 'utf8').match(/dsh-warm-minimal[^]*?```yaml\r?\n([^]*?)```/)
   const run = await converse({
     files: { 'home/.dsh/cordis.patch.yml': row },
@@ -265,4 +267,27 @@ test('the documented config gives a bootstrap turn, then a coordinator with the 
   assert.deepEqual(toolNames(main), MAIN)
   assertReads(main, ['Delegated agents have broader tools.'], FOR_CHILDREN)
   assert.deepEqual(toolNames(child), CHILD)
+})
+
+test('a simulated host whose listeners cannot edit the tool list gets the same split, by blocking', async () => {
+  const run = await converse({
+    patch: shim(HOSTS['0.2.3']),
+    config: { ...config, bootstrap: { presets: ['*'] } },
+    steps: [
+      { say: 'Go', replies: [{ text: 'Ready.' }, delegate('Child', foreground)] },
+      { command: '/prompter' },
+      { command: '/plan' },
+      { restart: true },
+      { say: 'Plan' },
+    ],
+  })
+  assertClean(run)
+  const [bootstrap, main, child] = run.requests
+  assert.deepEqual(toolNames(bootstrap), ['bash', 'str_replace_editor'])
+  assert.equal(systemText(bootstrap), 'You are a helpful software engineer assistant.')
+  assert.deepEqual(without(toolNames(main), 'exit_plan_mode'), without(MAIN, 'exit_plan_mode'))
+  assertReads(main, FOR_MAIN, FOR_CHILDREN)
+  assert.deepEqual(toolNames(child), CHILD)
+  assert.match(run.commands[0].text, /grep \(tool\).*Blocked/)
+  assert.deepEqual(toolNames(run.requests.at(-1)), MAIN)
 })

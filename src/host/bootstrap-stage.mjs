@@ -1,8 +1,16 @@
 // What the model is given during the bootstrap turn: one sentence of system prompt, a shell and the editor.
 import { assembleFor, blank, findCompleteSection } from './adapter/assembly.mjs'
-import { Blocklist, filterTools, mountEditor, presentNatively, runsCode, schemasOf } from './adapter/tools.mjs'
+import {
+  assemblesTools,
+  Blocklist,
+  filterTools,
+  mountEditor,
+  presentNatively,
+  runsCode,
+  schemasOf,
+} from './adapter/tools.mjs'
 
-/** @import { Agent, Assembly, Dispose, Fiber } from './adapter/dsh.js' */
+/** @import { Agent, Assembly, Dispose, Fiber, Section, ToolSchema } from './adapter/dsh.js' */
 /** @import { Prompter } from './prompter.mjs' */
 
 /** The host does not interpolate a variable's value, so a prompt with `{{` in it arrives as written. */
@@ -47,10 +55,10 @@ export class Stage {
         { prepend: true },
       ),
     )
+    if (!(await assemblesTools(ctx))) blocklist.set(blocklist.tools().filter(({ name }) => !tools.includes(name)))
 
     const trial = await assembleFor(ctx, agent)
-    if (!trial.tools) blocklist.set(blocklist.tools().filter(({ name }) => !tools.includes(name)))
-    check(trial, (trial.tools ?? schemasOf(ctx, agent)).map(({ name }) => name), tools)
+    check(trial.sections, trial.tools ?? schemasOf(ctx, agent), tools)
   }
 
   /** Undoes all that can be undone at once. */
@@ -102,11 +110,12 @@ function narrow(assembly, prompt, tools) {
 }
 
 /**
- * @param {Assembly} trial
- * @param {string[]} offered
+ * @param {Section[]} sections
+ * @param {ToolSchema[]} tools
  * @param {string[]} wanted
  */
-function check({ sections }, offered, wanted) {
+function check(sections, tools, wanted) {
+  const offered = tools.map(({ name }) => name)
   const missing = wanted.find((name) => !offered.includes(name))
   if (missing) throw new Error(`it needs the \`${missing}\` tool, which this agent does not have`)
   const tool = offered.find((name) => !wanted.includes(name))

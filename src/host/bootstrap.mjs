@@ -27,7 +27,7 @@ export function mountBootstrap(prompter) {
     if (tried.has(agent) || message.source.kind !== 'user') return
     tried.add(agent)
     const preset = presetOf(ctx, agent)
-    if (!isNew(agent) || !native.bootstrapApplies(engine, preset)) return
+    if (!native.bootstrapApplies(engine, preset) || prompter.conversationOf(agent).failed || !isNew(agent)) return
     try {
       await new BootstrapTurn(prompter, agent).start()
       failures.delete(preset)

@@ -1,8 +1,10 @@
 // What each preset would send, read with no conversation and no model request.
 import { findCompleteSection } from './adapter/assembly.mjs'
+import { isSubagent, presetOf } from './adapter/session.mjs'
 import { inPresetScope, schemasOf } from './adapter/tools.mjs'
 
-/** @import { Inventory } from '../binding/index.js' */
+/** @import { Catalogue, Inventory } from '../binding/index.js' */
+/** @import { Agent, Context } from './adapter/dsh.js' */
 /** @import { Prompter } from './prompter.mjs' */
 
 /**
@@ -48,15 +50,56 @@ export function mountInventory(prompter) {
   prompter.inventory = (preset = ctx.get('agentPresets')?.defaultId, settings) =>
     inPresetScope(ctx, preset, async (scope) => {
       const complete = (await findCompleteSection(ctx, { scope })) !== undefined
-      const { sections, contexts } = await ctx.systemPrompt.assemble({ scope })
-      const catalogue = toCatalogue({ sections, contexts, tools: schemasOf(ctx, scope) })
-      return { ...native.takeInventory(engine, preset, catalogue, complete, settings), complete }
+      const catalogue = await read(ctx, scope)
+      // Some plugins register on each agent, not on the preset. Only a conversation that is already open shows those.
+      const agent = mainAgentOn(ctx, preset)
+      const whole = agent ? merge(catalogue, await read(ctx, agent)) : catalogue
+      return { ...native.takeInventory(engine, preset, whole, complete, settings), complete }
     })
 }
 
 /**
+ * An assembly that names no agent is left as the host made it.
+ * @param {Context} ctx
+ * @param {unknown} scope
+ */
+async function read(ctx, scope) {
+  const { sections, contexts } = await ctx.systemPrompt.assemble({ scope })
+  // Our own placeholders are never sent under these names.
+  const listed = sections.filter(({ name }) => !name.startsWith('prompter:'))
+  return toCatalogue({ sections: listed, contexts, tools: schemasOf(ctx, scope) })
+}
+
+/**
+ * @param {Context} ctx
+ * @param {string | undefined} preset
+ */
+function mainAgentOn(ctx, preset) {
+  /** @type {Agent[]} */
+  const agents = ctx.get('agents')?.list() ?? []
+  return agents.find(
+    (agent) => agent.status === 'idle' && !isSubagent(agent.session.header) && presetOf(ctx, agent) === preset,
+  )
+}
+
+/**
+ * @param {Catalogue} preset
+ * @param {Catalogue} agent
+ * @returns {Catalogue}
+ */
+function merge(preset, agent) {
+  /** @type {<T extends { name: string }>(a: readonly T[], b: readonly T[]) => T[]} */
+  const union = (a, b) => [...a, ...b.filter(({ name }) => !a.some((entry) => entry.name === name))]
+  return {
+    sections: union(preset.sections, agent.sections),
+    contexts: union(preset.contexts, agent.contexts),
+    tools: union(preset.tools, agent.tools),
+  }
+}
+
+/**
  * Only the fields that the core reads: the host's objects may hold others that are not JSON.
- * @param {import('../binding/index.js').Catalogue} catalogue
+ * @param {Catalogue} catalogue
  */
 export function toCatalogue({ sections, contexts, tools }) {
   return {

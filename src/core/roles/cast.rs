@@ -99,25 +99,33 @@ impl Casting<'_> {
     fn against_tool(&mut self, tool: &Tool) -> Option<Note> {
         let assignment = self.assigner.tool(tool);
         let objection = self.against(Kind::Tool, &tool.name, assignment);
-        let stays =
-            |en, zh| Problem::new(&tool.name, note!("It stays in the tool list: {en}", "仍留在工具列表中：{zh}"));
-        match (self.situation.settled.get(&tool.name), objection) {
-            _ if assignment.by == By::Required => None,
-            (_, Some(_)) if self.situation.unblockable.contains(&tool.name) => {
-                self.problems
-                    .push(stays("the host cannot block a tool of the agent's own.", "宿主无法禁用代理自有的工具。"));
-                None
-            }
-            (Some(true), Some(_)) => {
-                self.problems.push(stays("the setting applies to new conversations.", "该设置仅对新会话生效。"));
-                None
-            }
-            (Some(false), None) if !self.situation.unblockable.contains(&tool.name) => Some(note!(
-                "This conversation keeps its tool list, so that the cache holds. A new one has the tool.",
-                "为保住缓存，本会话的工具列表保持不变；新会话会有此工具。"
-            )),
-            (_, objection) => objection,
-        }
+        let Situation { settled, blocking, unblockable, .. } = self.situation;
+        let name = &tool.name;
+        let lacked =
+            settled.get(name) == Some(&false) && !(*blocking && roster::OCCASIONAL_TOOLS.contains(&name.as_str()));
+        let objection = objection.or_else(|| {
+            (lacked && assignment.by != By::Required).then(|| {
+                note!(
+                    "This conversation keeps its tool list, so that the cache holds. A new one has the tool.",
+                    "为保住缓存，本会话的工具列表保持不变；新会话会有此工具。"
+                )
+            })
+        })?;
+        let why_it_stays = if unblockable.contains(name) {
+            note!(
+                "The host cannot block a tool of the agent's own, so it stays.",
+                "宿主无法禁用代理自有的工具，故仍保留。"
+            )
+        } else if settled.get(name) == Some(&true) {
+            note!(
+                "This conversation keeps it. New ones follow its role setting.",
+                "本会话仍保留此工具，其角色设置对新会话生效。"
+            )
+        } else {
+            return Some(objection);
+        };
+        self.problems.push(Problem::new(name, why_it_stays));
+        None
     }
 
     fn hide_passages(&mut self, kind: Kind, passages: &[Passage], hidden_tools: &[String]) -> Vec<String> {

@@ -49,6 +49,9 @@ pub const REQUIRED_TOOLS: &[&str] = &["report", "structured_output", "run_code"]
 /// On newer hosts, this tool with this parameter has replaced `report`.
 pub const REPLY_TOOL: (&str, &str) = ("send_message", "agent_id");
 
+/// Newer hosts send these only at times, so a request without one does not show that the conversation lacks it.
+pub const OCCASIONAL_TOOLS: &[&str] = &["exit_plan_mode"];
+
 /// The tools that a section is about, where it is not `tool:` and the tool's own name.
 pub const GUIDANCE: &[(&str, &str)] = &[
     ("tool:jobs", "job_*"),

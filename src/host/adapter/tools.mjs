@@ -1,7 +1,7 @@
 // How each version of the host lists, hides and blocks an agent's tools.
 import { eventsOf } from './session.mjs'
 
-/** @import { Agent, Assembly, Context, Dispose, Fiber, Session, SessionEvent, ToolSchema } from './dsh.js' */
+/** @import { Agent, Assembly, Context, Dispose, Events, Fiber, Session, SessionEvent, ToolSchema } from './dsh.js' */
 
 /** Under the `code` preset this is the only tool in a request, and the others are in the `tools:sdk` section. */
 export const RUN_CODE = 'run_code'
@@ -43,12 +43,22 @@ export function runsCode(ctx, agent) {
 }
 
 /**
- * Whether the host's assemblies carry the tool list. Where they do not, a tool can be hidden only by blocking it,
+ * Whether listeners are given the tool list to edit. Where they are not, a tool can be hidden only by blocking it,
  * and that must be done before the step assembles.
  * @param {Context} ctx
  */
 export async function assemblesTools(ctx) {
-  return (await ctx.systemPrompt.assemble({})).tools !== undefined
+  const probe = {}
+  let answer = true
+  /** @type {Events['system-prompt/assemble']} */
+  const look = async (_assembly, context, next) => {
+    const assembly = await next()
+    if (context === probe) answer = assembly.tools !== undefined
+    return assembly
+  }
+  const stop = ctx.on('system-prompt/assemble', look, { prepend: true })
+  await ctx.systemPrompt.assemble(probe).finally(stop)
+  return answer
 }
 
 /**
