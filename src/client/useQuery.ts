@@ -12,10 +12,10 @@ export interface Query<Value> {
 }
 
 /**
- * Calls `method` now, and again whenever a field of `input` changes; `null` asks nothing.
+ * Calls `method` now, and again whenever `version` or a field of `input` changes; `null` asks nothing.
  * The last value stays on show until the next arrives, and an answer that was overtaken is dropped.
  */
-export function useQuery<M extends Method>(method: M, input: Input<M> | null): Query<Output<M>> {
+export function useQuery<M extends Method>(method: M, input: Input<M> | null, version?: string): Query<Output<M>> {
   const call = useCall()
   const steady = useSteady(input)
   const [answer, setAnswer] = useState<{ value?: Output<M>; error?: Note }>({})
@@ -34,7 +34,7 @@ export function useQuery<M extends Method>(method: M, input: Input<M> | null): Q
     }
     const timer = setTimeout(ask, asked.current === 0 ? 0 : SETTLE_MS)
     return () => clearTimeout(timer)
-  }, [call, method, steady, round])
+  }, [call, method, steady, version, round])
 
   const reload = useCallback(() => setRound((last) => last + 1), [])
   return useMemo(() => ({ ...(steady !== null && answer), reload }), [answer, steady, reload])

@@ -8,7 +8,7 @@ const POLL_MS = 3000
 /** The conversation's report, asked for again whenever the conversation moves on. */
 export function useReport({ sessionId, useSession }: SessionProps) {
   const progress = useSession(({ running, nodes }) => `${running} ${nodes?.at(-1)?.seq}`)
-  const query = useQuery('report', { sessionId, progress })
+  const query = useQuery('report', { sessionId }, progress)
 
   // Each wait starts at an answer, so that calls never pile up on a slow host. A hidden page gets no frames, and so
   // asks nothing.

@@ -5,7 +5,9 @@ import type { EditorState } from './editor'
 import { getAt, isSame } from './paths'
 
 /** Settings that a running conversation keeps as they were, since changing them would break its cache. */
-const FOR_NEW_CONVERSATIONS = [['demote'], ['keep'], ['roles', 'presets'], ['roles', 'tools'], ['roles', 'unknown'], ['bootstrap']]
+const FOR_NEW_CONVERSATIONS = ['demote', 'keep', 'roles.presets', 'roles.tools', 'roles.unknown', 'bootstrap'].map(
+  (key) => key.split('.'),
+)
 
 const CONFLICT: Note = {
   en: 'The settings were changed elsewhere, so yours cannot be saved over them. Copy what you need, then reload.',
@@ -22,8 +24,8 @@ function status({ stored, draft, dirty, refused, phase }: EditorState): Note {
   if (!dirty) return { en: 'Edits stay a draft until you save.', zh: '修改在保存前只是草稿。' }
   if (FOR_NEW_CONVERSATIONS.some((path) => !isSame(getAt(draft, path), getAt(stored?.config, path)))) {
     return {
-      en: 'Unsaved. Changes to tools or to what is kept apply to new conversations, so running ones keep their cache.',
-      zh: '尚未保存。对工具或保留段落的修改只对新会话生效，以免破坏运行中会话的缓存。',
+      en: 'Unsaved. Changes to tools, the bootstrap or what is kept apply to new conversations, so that caches hold.',
+      zh: '尚未保存。对工具、预热或保留段落的修改只对新会话生效，以免破坏运行中会话的缓存。',
     }
   }
   return { en: 'Unsaved. Applies from the next step, with no restart.', zh: '尚未保存。保存后从下一步起生效，无需重启。' }

@@ -15,7 +15,7 @@ export function Choice<Value extends string>({ label, options, value, disabled, 
     <div className="dp-choice" role="radiogroup" aria-label={label}>
       {(Object.keys(options) as Value[]).map((option) => (
         <label key={option}>
-          <input type="radio" name={name} disabled={disabled} checked={option === value} onChange={() => onChange(option)} />
+          <input type="radio" {...{ name, disabled }} checked={option === value} onChange={() => onChange(option)} />
           <span>{options[option]}</span>
         </label>
       ))}

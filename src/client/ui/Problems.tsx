@@ -6,7 +6,9 @@ export function Problems({ problems, tone = 'warning' }: { problems: Problem[]; 
   if (problems.length === 0) return null
   return (
     <Paged entries={problems} pageSize={5}>
-      {(shown) => shown.map(({ subject, reason }, index) => <Notice key={index} {...{ tone, subject }} note={reason} />)}
+      {(shown) =>
+        shown.map(({ subject, reason }, index) => <Notice key={index} tone={tone} subject={subject} note={reason} />)
+      }
     </Paged>
   )
 }

@@ -20,7 +20,9 @@ export function servePage(ctx, answer) {
     const { fetch, rpc } = scope.connection
     if (fetch?.register) {
       const route = { path: `/api/${CHANNEL}/${ENDPOINT}`, methods: ['POST'], requestBody: 'buffered' }
-      scope.effect(() => fetch.register({ ...route, fetch: (/** @type {Request} */ request) => reply(request, result) }))
+      /** @param {Request} request */
+      const respond = (request) => reply(request, result)
+      scope.effect(() => fetch.register({ ...route, fetch: respond }))
     } else {
       /** @type {(endpoint: string, payload: unknown) => Promise<unknown>} */
       const handler = (_endpoint, payload) => result(payload)

@@ -10,7 +10,9 @@ function parse(text: string): number | string {
 export function NumberField(field: FieldProps) {
   return (
     <Field<number | string> inline {...field}>
-      {({ aria, ...control }) => <ParsedInput inputMode="numeric" parse={parse} format={String} {...control} {...aria} />}
+      {({ aria, ...control }) => (
+        <ParsedInput inputMode="numeric" parse={parse} format={String} {...control} {...aria} />
+      )}
     </Field>
   )
 }

@@ -11,7 +11,7 @@ import { Pinboard } from './Pinboard'
 export function PinsTab() {
   const say = useSay()
   // The budget and the store are the saved ones, so each save is a reason to ask again.
-  const query = useQuery('listPins', { revision: useForm().stored.revision })
+  const query = useQuery('listPins', {}, useForm().stored.revision)
   return (
     <>
       <SwitchField

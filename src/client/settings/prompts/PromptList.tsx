@@ -97,7 +97,7 @@ export function PromptList() {
           {filter
             ? say('No prompt matches the filter.', '没有符合筛选条件的提示词。')
             : say(
-                'No prompts yet. Add one, such as “Run the formatter before you finish”, and choose when the model hears it.',
+                'No prompts yet. Add one, such as “Run the formatter before you finish”, and say when it is sent.',
                 '还没有提示词。添加一条，例如“结束前先运行格式化工具”，再选择何时告诉模型。',
               )}
         </p>

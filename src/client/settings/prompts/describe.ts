@@ -12,7 +12,8 @@ export const nameOf = ({ title, id }: Prompt, index: number, say: Say) =>
 
 /** When a prompt is sent, in a few words. */
 export function whenOf({ trigger, every, keywords, paths }: Prompt, say: Say) {
-  const when = trigger === 'everyTurn' && every !== 1 ? say(`Every ${every} turns`, `每 ${every} 轮`) : say(TRIGGERS[trigger])
+  const spaced = trigger === 'everyTurn' && every !== 1
+  const when = spaced ? say(`Every ${every} turns`, `每 ${every} 轮`) : say(TRIGGERS[trigger])
   if (keywords.length + paths.length === 0) return when
   return trigger === 'always' ? say('Once matched', '匹配后始终') : say(`${when}, if matched`, `${when}（需匹配）`)
 }

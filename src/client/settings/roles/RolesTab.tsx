@@ -16,7 +16,11 @@ export function RolesTab() {
           label={say('Split roles in', '为这些预设区分角色')}
           hint={say('The main agent coordinates, and its subagents get the wider tools.', '主代理负责协调，更多的工具交给子代理。')}
         />
-        <TextField path={['roles', 'coordinatorPrompt']} label={say('What the main agent is told', '给主代理的协调提示')} rows={3} />
+        <TextField
+          path={['roles', 'coordinatorPrompt']}
+          label={say('What the main agent is told', '给主代理的协调提示')}
+          rows={3}
+        />
         <ChoiceField
           path={['roles', 'unknown']}
           label={say('Anything unassigned goes to', '未分配的项发给')}

@@ -34,7 +34,9 @@ export function SectionList({ inventory }: { inventory: Inventory }) {
           const place = inventory.complete ? undefined : placeOf(part.name, draft, inventory)
           return (
             <PartRow key={part.name} part={part} dimmed={place === 'drop'}>
-              {place && <Choice label={part.name} options={options} value={place} onChange={(to) => move(part.name, to)} />}
+              {place && (
+                <Choice label={part.name} options={options} value={place} onChange={(to) => move(part.name, to)} />
+              )}
             </PartRow>
           )
         })}

@@ -3,7 +3,8 @@ import type { Config, Inventory } from '../../../host/web-api'
 
 export type Place = 'keep' | 'demote' | 'drop'
 
-const namesOf = (pattern: string, { matches }: Inventory) => matches.find(([known]) => known === pattern)?.[1] ?? [pattern]
+const namesOf = (pattern: string, { matches }: Inventory) =>
+  matches.find(([known]) => known === pattern)?.[1] ?? [pattern]
 
 const covers = (list: string[], name: string, inventory: Inventory) =>
   list.some((pattern) => namesOf(pattern, inventory).includes(name))
