@@ -11,7 +11,7 @@ export type Answer =
   | { is: 'failed'; message: string }
 
 /** What only the host knows of a conversation. */
-export interface Situation {
+export interface FilesSituation {
   preset: string | null
   /** The visible messages of the host's built-in loader. */
   builtIn: { text: string; changes: { action: string; path: string }[] }[]
@@ -20,7 +20,7 @@ export interface Situation {
 /** One look at the filesystem. */
 export class Scan {
   /** A scan of a workspace that belongs to no conversation. */
-  constructor(engine: Engine, draft: unknown, workspace: string, touched: string[], user: number | undefined)
+  constructor(engine: Engine, draft: unknown, workspace: string, touched: string[], user?: number, agentsHome?: string)
   /** Runs off the event loop. Through a provider, it is finished only when it returns no questions. */
   run(throughProvider: boolean): Promise<Question[]>
   answer(question: Question, answer: Answer): void
@@ -30,13 +30,16 @@ export class Scan {
 
 /** One conversation's instruction files. */
 export class Discovery {
-  constructor(user: number | undefined)
+  constructor(user?: number, agentsHome?: string)
   /** The scan that is due, if any. */
   plan(engine: Engine, conversation: Conversation, everywhere: boolean): Scan | null
   accept(scan: Scan): void
   /** Without `situation`, the last one holds. */
-  offer(conversation: Conversation, situation: Situation | undefined): void
+  offer(conversation: Conversation, situation: FilesSituation | undefined): void
 }
+
+/** Whether we load the files of agents with this preset, in place of the built-in loader. */
+export function loadsFiles(engine: Engine, preset: string | undefined): boolean
 
 /** Withdraws every file that the conversation was offered. */
 export function offerNoFiles(conversation: Conversation): void

@@ -35,9 +35,11 @@ impl Scan {
         workspace: String,
         touched: Vec<String>,
         user: Option<u32>,
+        agents_home: Option<String>,
     ) -> Self {
         let config = draft.map_or_else(|| engine.core.config().clone(), |draft| engine.core.draft(&draft).0.into());
-        Self::of(instructions::Scan::of_workspace(Setting::new(config, &workspace, user), &touched))
+        let setting = Setting::new(config, &workspace, user, agents_home.as_deref());
+        Self::of(instructions::Scan::of_workspace(setting, &touched))
     }
 
     #[napi(catch_unwind)]
@@ -108,19 +110,21 @@ impl Task for Round {
 pub struct Discovery {
     core: instructions::Discovery,
     user: Option<u32>,
+    agents_home: Option<String>,
 }
 
 #[napi]
 impl Discovery {
     #[napi(constructor, catch_unwind)]
-    pub fn new(user: Option<u32>) -> Self {
-        Self { core: instructions::Discovery::default(), user }
+    pub fn new(user: Option<u32>, agents_home: Option<String>) -> Self {
+        Self { core: instructions::Discovery::default(), user, agents_home }
     }
 
     #[napi(catch_unwind)]
     pub fn plan(&mut self, engine: &Engine, conversation: &Conversation, everywhere: bool) -> Option<Scan> {
         let history = conversation.core.history();
-        let setting = Setting::new(engine.core.config().clone(), history.workspace(), self.user);
+        let setting =
+            Setting::new(engine.core.config().clone(), history.workspace(), self.user, self.agents_home.as_deref());
         self.core.plan(setting, history.touches(), everywhere).map(Scan::of)
     }
 
@@ -135,6 +139,12 @@ impl Discovery {
         self.core.offer(&mut conversation.core, situation.map(from_value).transpose()?);
         Ok(())
     }
+}
+
+#[napi(catch_unwind)]
+pub fn loads_files(engine: &Engine, preset: Option<String>) -> bool {
+    let config = engine.core.config();
+    config.enabled && config.instructions.presets.includes(preset.as_deref())
 }
 
 #[napi(catch_unwind)]

@@ -25,6 +25,18 @@ export function muteBuiltIn(ctx, isOurs) {
   let registering = false
   ctx.effect(() => () => { mounted = false })
 
+  /**
+   * A throw here would lose the user's message.
+   * @param {any} agent
+   */
+  function mutes(agent) {
+    try {
+      return mounted && isOurs(agent)
+    } catch {
+      return false
+    }
+  }
+
   /** @type {(this: any, event: string, listener: Function, options: object) => unknown} */
   function intercept(event, listener, options) {
     const instead = INSTEAD.get(event)
@@ -33,7 +45,7 @@ export function muteBuiltIn(ctx, isOurs) {
     /** @type {(this: unknown, ...args: any[]) => unknown} */
     function gate(...args) {
       const agent = args[0]?.agent
-      return mounted && agent && isOurs(agent) ? instead?.(...args) : listener.apply(this, args)
+      return agent && mutes(agent) ? instead?.(...args) : listener.apply(this, args)
     }
     registering = true
     try {

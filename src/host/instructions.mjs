@@ -4,7 +4,7 @@ import { answerAll, remoteFiles } from './adapter/files.mjs'
 import { presetOf, textOf } from './adapter/session.mjs'
 import { isBuiltIn, muteBuiltIn } from './instructions-takeover.mjs'
 
-/** @import { Discovery, Scan, Situation } from '../binding/index.js' */
+/** @import { Discovery, Scan, FilesSituation } from '../binding/index.js' */
 /** @import { Agent } from './adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
 /** @import { InstructionsService } from './instructions-service.js' */
@@ -22,13 +22,20 @@ const PROVIDER_TIMEOUT_MS = 20_000
 export function mountInstructions(prompter) {
   const { ctx, engine, native } = prompter
   const user = process.getuid?.()
+  const agentsHome = process.env.DSH_AGENTS_HOME
   /** @type {WeakMap<Conversation, Discovery>} */
   const discoveries = new WeakMap()
+  /** By preset, for the configuration in force. */
+  let listed = { config: prompter.config, answers: /** @type {Map<string | undefined, boolean>} */ (new Map()) }
 
   /** @param {Agent} agent */
   function isListed(agent) {
-    const { enabled, instructions: { presets } } = prompter.config
-    return enabled && presets.length > 0 && (presets.includes('*') || presets.includes(presetOf(ctx, agent) ?? '*'))
+    const { config } = prompter
+    if (config.instructions.presets.length === 0) return false
+    if (listed.config !== config) listed = { config, answers: new Map() }
+    const preset = presetOf(ctx, agent)
+    if (!listed.answers.has(preset)) listed.answers.set(preset, native.loadsFiles(engine, preset))
+    return listed.answers.get(preset) === true
   }
 
   // In a turn where we have failed, the built-in loader is back at work.
@@ -53,7 +60,7 @@ export function mountInstructions(prompter) {
    * @param {Cause} cause
    */
   async function load(conversation, cause) {
-    const discovery = discoveries.get(conversation) ?? new native.Discovery(user)
+    const discovery = discoveries.get(conversation) ?? new native.Discovery(user, agentsHome)
     discoveries.set(conversation, discovery)
     const scan = discovery.plan(engine, conversation.native, cause === 'turn' || cause === 'report')
     if (scan) discovery.accept(await run(scan, conversation.agent))
@@ -62,7 +69,7 @@ export function mountInstructions(prompter) {
 
   /**
    * @param {Conversation} conversation
-   * @returns {Situation}
+   * @returns {FilesSituation}
    */
   function situationOf({ agent, session }) {
     const builtIn = session.deriveMessages().filter(isBuiltIn).map((message) => ({
@@ -75,7 +82,7 @@ export function mountInstructions(prompter) {
   /** @type {(workspace: string, draft: unknown, touched: string[]) => ReturnType<Instructions['preview']>} */
   async function look(workspace, draft, touched) {
     const folder = workspace.startsWith('~') ? workspace : resolve(workspace)
-    return (await run(new native.Scan(engine, draft, folder, touched, user))).preview()
+    return (await run(new native.Scan(engine, draft, folder, touched, user, agentsHome))).preview()
   }
 
   prompter.instructions = {

@@ -3,14 +3,13 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::project::join;
 use super::scan::Findings;
 use crate::core::item::Item;
+use crate::core::paths;
 
 /// The id of the item that disowns the built-in loader's outdated copies.
 const OUTDATED_ID: &str = "(outdated)";
 
-const GLOBAL_NAMES: [&str; 2] = ["~/.dsh/AGENTS.md", "$DSH_HOME/AGENTS.md"];
 /// How the loader begins the paragraph that it may put before a file's text.
 const PREAMBLES: [&str; 2] = ["These instructions apply to work under `", "This file changed after it was loaded."];
 const AFTER_A_FILE: [&str; 5] = [
@@ -52,12 +51,10 @@ impl Delivered {
                 latest.insert(path, (action != "remove").then_some(&message.text));
             }
         }
-        let (project, mut delivered) = (&findings.project, Self::default());
+        let (project, places, mut delivered) = (&findings.project, &findings.setting.places, Self::default());
         for (name, message) in latest.into_iter().filter_map(|(name, message)| Some((name, message?))) {
-            let id = project.id(&match GLOBAL_NAMES.contains(&name.as_str()) {
-                true => join(&findings.setting.config.homes.dsh, "AGENTS.md"),
-                false => join(&project.root, &name.replace('\\', "/")),
-            });
+            let path = name.replace("$DSH_HOME", &places.dsh_home).replace("$DSH_AGENTS_HOME", &places.agents_home);
+            let id = project.id(&paths::resolve(&project.root, &path, &places.home));
             let mut entries = findings.entries().filter(|entry| entry.item.id == id && !entry.is_refused);
             if entries.any(|entry| entry.content.as_ref().is_none_or(|file| holds(message, name, &file.source.text))) {
                 delivered.current.push(id);

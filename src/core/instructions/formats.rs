@@ -9,8 +9,6 @@ use crate::core::config::Prompt;
 use crate::core::note::Note;
 use crate::core::text::excerpt;
 
-const MAX_GLOBS: usize = 256;
-const MAX_KEYWORDS: usize = 1024;
 const MAX_DESCRIPTION_CHARS: usize = 500;
 
 /// Of two files with one text, the earlier format here is kept.
@@ -72,17 +70,14 @@ impl Format {
         matches!(self, Self::Plain | Self::Dsh | Self::Claude)
     }
 
+    pub fn has_front_matter(self) -> bool {
+        !matches!(self, Self::Plain | Self::Verbatim)
+    }
+
     pub fn read(self, source: &Source) -> Result<Rule<'_>, Note> {
         let none = Fields::new();
-        let has_front_matter = !matches!(self, Self::Plain | Self::Verbatim);
-        let (fields, body) = if has_front_matter { source.split()? } else { (&none, source.text.as_str()) };
+        let (fields, body) = if self.has_front_matter() { source.split()? } else { (&none, source.text.as_str()) };
         let mut prompt = self.prompt(fields)?;
-        if prompt.paths.len() > MAX_GLOBS || prompt.keywords.len() > MAX_KEYWORDS {
-            return Err(note!(
-                "It has more than {MAX_GLOBS} globs or {MAX_KEYWORDS} keywords.",
-                "通配符超过 {MAX_GLOBS} 个，或关键词超过 {MAX_KEYWORDS} 个。"
-            ));
-        }
         let is_always = match self {
             Self::Cursor => fields.get("alwaysApply").is_some_and(is_true),
             Self::Copilot => prompt.paths.iter().any(|glob| glob == "**" || glob == "**/*"),
@@ -134,7 +129,9 @@ impl Format {
 }
 
 fn is_true(value: &Value) -> bool {
-    value.as_bool().unwrap_or_else(|| value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true")))
+    value
+        .as_bool()
+        .unwrap_or_else(|| value.as_str().is_some_and(|text| ["true", "yes"].contains(&&*text.to_lowercase())))
 }
 
 fn excludes_coding_agent(value: &Value) -> bool {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::core::note::Note;
 
-const MAX_BYTES: usize = 65_536;
+const MAX_BYTES: usize = 16_384;
 
 pub type Fields = Map<String, Value>;
 
@@ -20,12 +20,16 @@ pub struct Document<'a> {
 
 /// A text with no fields between two opening `---` lines is all body.
 pub fn parse(text: &str) -> Result<Document<'_>, Note> {
-    let plain = Document { fields: Map::new(), body: text };
-    let Some((opening, rest)) = text.trim_start().split_once('\n') else { return Ok(plain) };
+    split(text).map(|(head, body)| Document { fields: fields(head), body })
+}
+
+/// The front matter as written, and the body.
+pub fn split(text: &str) -> Result<(&str, &str), Note> {
+    let Some((opening, rest)) = text.trim_start().split_once('\n') else { return Ok(("", text)) };
     let is_fence = |line: &str| line.trim_end() == "---";
     let first = rest.lines().find(|line| !is_blank(line));
     if !is_fence(opening) || !first.is_some_and(|line| is_fence(line) || key_of(line.trim_start()).is_some()) {
-        return Ok(plain);
+        return Ok(("", text));
     }
     let length: usize = rest.split_inclusive('\n').take_while(|line| !is_fence(line)).map(str::len).sum();
     let (head, tail) = rest.split_at(length);
@@ -35,7 +39,7 @@ pub fn parse(text: &str) -> Result<Document<'_>, Note> {
     if length > MAX_BYTES {
         return Err(note!("Its front matter is over {MAX_BYTES} bytes.", "front matter 超过 {MAX_BYTES} 字节。"));
     }
-    Ok(Document { fields: fields(head), body: tail.split_once('\n').map_or("", |(_, body)| body) })
+    Ok((head, tail.split_once('\n').map_or("", |(_, body)| body)))
 }
 
 fn is_blank(line: &str) -> bool {
@@ -71,7 +75,9 @@ fn as_yaml(source: &str) -> Option<Value> {
     if !source.starts_with(['|', '>']) && source.lines().any(opens_glob) {
         return None;
     }
-    serde_saphyr::from_str::<Fields>(&format!("value: {source}\n")).ok()?.remove("value")
+    let budget = serde_saphyr::budget! { max_anchors: 0, max_aliases: 0, max_depth: 8 };
+    let options = serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false };
+    serde_saphyr::from_str_with_options::<Fields>(&format!("value: {source}\n"), options).ok()?.remove("value")
 }
 
 fn as_text(source: &str) -> Value {
@@ -124,6 +130,8 @@ mod tests {
             ("description: >\n  one: two\n  * three", json!({ "description": "one: two * three\n" })),
             ("  every: 3\n  enabled: false", json!({ "every": 3, "enabled": false })),
             ("keywords：部署", json!({ "keywords": "部署" })),
+            ("keywords: [no, on]", json!({ "keywords": ["no", "on"] })),
+            ("keywords: [x, &a [y], *a]", json!({ "keywords": "x, &a [y], *a" })),
             ("# only a comment", json!({})),
         ];
         for (head, expected) in table {

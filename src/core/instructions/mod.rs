@@ -21,6 +21,7 @@ mod tests;
 mod touched;
 mod trust;
 mod twins;
+mod usage;
 
 pub use discovery::Discovery;
 pub use preview::Preview;

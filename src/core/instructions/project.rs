@@ -11,6 +11,8 @@ pub struct Places {
     pub cwd: String,
     pub home: String,
     pub dsh_home: String,
+    /// The folder that dsh shares with other agents.
+    pub agents_home: String,
     /// The id of the user who runs the host, where the system has such ids.
     pub user: Option<u32>,
 }

@@ -9,12 +9,10 @@ use once_cell::sync::OnceCell;
 use super::fs::{FileSystem, Kind, Stat};
 use super::project::{Places, join, parent};
 use super::trust::{self, Guard};
+use super::usage::{Resource, Usage};
 use super::{front_matter, imports};
 use crate::core::note::Note;
 use crate::core::{paths, text};
-
-/// For all the files of one conversation, unless `maxSourceBytes` alone is more.
-pub const MAX_TOTAL_BYTES: usize = 32 << 20;
 
 /// One version of a file's text. What is parsed from it is parsed once.
 #[derive(Debug)]
@@ -101,22 +99,20 @@ pub struct Reader<'a> {
     real_folders: HashMap<String, String>,
     /// What this scan has read or found unchanged.
     pub sources: Sources,
-    /// The bytes that may still be read.
-    pub room: usize,
+    pub usage: Usage,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(fs: &'a dyn FileSystem, places: &'a Places, max_source_bytes: usize, earlier: &'a Sources) -> Self {
-        let (guard, room) = (Guard::new(fs, places), MAX_TOTAL_BYTES.max(max_source_bytes));
         Self {
             fs,
             places,
-            guard,
+            guard: Guard::new(fs, places),
             max_source_bytes,
             earlier,
             real_folders: HashMap::new(),
             sources: Sources::new(),
-            room,
+            usage: Usage::default(),
         }
     }
 
@@ -194,10 +190,7 @@ impl<'a> Reader<'a> {
             return Err(too_large());
         }
         // Charged for each use, since each use copies the text.
-        self.room = self.room.checked_sub(size as usize).ok_or_else(|| {
-            let mib = MAX_TOTAL_BYTES >> 20;
-            Fault::Failed(note!("The instruction files together are over {mib} MiB.", "指令文件合计超过 {mib} MiB。"))
-        })?;
+        self.usage.take(Resource::Bytes, size as usize).map_err(Fault::Failed)?;
         if let Some(source) = self.sources.get(&file.real) {
             return Ok(source.clone());
         }

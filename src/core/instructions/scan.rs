@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::entry::{Entry, Layer, Site};
-use super::folder::{Collector, Folder, MAX_FILES};
+use super::folder::{Collector, Folder};
 use super::fs::{FileSystem, Kind};
 use super::project::{Places, Project, ancestors, parent};
 use super::reader::{Reach, Reader, Route, Sources, unreadable};
@@ -83,14 +83,10 @@ impl Scan {
         let no_sources = Sources::new();
         let sources = self.earlier.as_ref().map_or(&no_sources, |earlier| &earlier.sources);
         let mut reader = Reader::new(fs, places, config.max_source_bytes, sources);
-        let mut files = 0;
         let revisited: HashSet<_> = visits.iter().map(|&(layer, path)| Key::new(layer, path)).collect();
         let kept =
             || standing.into_iter().flat_map(|earlier| &earlier.folders).filter(|(key, _)| !revisited.contains(key));
-        for (_, folder) in kept() {
-            files += folder.entries.len();
-            reader.room = reader.room.saturating_sub(folder.bytes);
-        }
+        reader.usage = kept().fold(reader.usage, |usage, (_, folder)| usage.plus(folder.usage));
 
         let mut folders = BTreeMap::new();
         let mut absent = HashSet::new();
@@ -102,7 +98,7 @@ impl Scan {
             let mut folder = match if is_below_absent { Ok(None) } else { fs.stat(path) } {
                 Ok(Some(stat)) if stat.kind == Kind::Directory => {
                     let site = Site { project: &project, cwd: &places.cwd, folder: path, layer };
-                    self.collect(fs, &mut reader, site, MAX_FILES.saturating_sub(files))
+                    self.collect(fs, &mut reader, site)
                 }
                 Ok(_) => {
                     absent.insert(path);
@@ -124,7 +120,6 @@ impl Scan {
             }
             let is_empty = folder.entries.is_empty() && folder.problems.is_empty() && folder.unreadable.is_empty();
             changed |= earlier.map_or(!is_empty, |earlier| **earlier != folder);
-            files += folder.entries.len();
             if !is_empty {
                 folders.insert(key, Arc::new(folder));
             }
@@ -154,7 +149,7 @@ impl Scan {
         }
     }
 
-    fn collect(&self, fs: &dyn FileSystem, reader: &mut Reader, site: Site, room: usize) -> Folder {
+    fn collect(&self, fs: &dyn FileSystem, reader: &mut Reader, site: Site) -> Folder {
         let (config, places) = self.setting.parts();
         let root = site.project.root.as_str();
         let reach = match site.layer {
@@ -167,15 +162,17 @@ impl Scan {
             Layer::Nested => root,
             _ => site.folder,
         });
-        Collector { fs, reader, config, home: &places.home, site, reach, route, room, found: Folder::default() }
-            .collect()
+        Collector { fs, reader, config, places, site, reach, route, found: Folder::default() }.collect()
     }
 }
 
 impl Setting {
-    pub fn new(config: Arc<Config>, workspace: &str, user: Option<u32>) -> Self {
+    /// `agents_home` is `$DSH_AGENTS_HOME`.
+    pub fn new(config: Arc<Config>, workspace: &str, user: Option<u32>, agents_home: Option<&str>) -> Self {
         let Homes { user: home, dsh } = config.homes.clone();
-        Self { places: Places { cwd: paths::resolve(&home, workspace, &home), home, dsh_home: dsh, user }, config }
+        let agents_home = agents_home.map(str::trim).filter(|path| !path.is_empty()).unwrap_or(".agents");
+        let [cwd, agents_home] = [workspace, agents_home].map(|path| paths::resolve(&home, path, &home));
+        Self { places: Places { cwd, home, dsh_home: dsh, agents_home, user }, config }
     }
 
     pub(super) fn parts(&self) -> (&InstructionsConfig, &Places) {
@@ -193,8 +190,9 @@ impl Setting {
             };
             is_on.then_some((layer, folder))
         });
-        let mut chain: Vec<_> =
-            upward.chain(config.scan_global.then_some((Layer::Global, &*config.dsh_home))).collect();
+        let shared = Some(&places.agents_home).filter(|shared| **shared != config.dsh_home);
+        let global = [&config.dsh_home].into_iter().chain(shared).filter(|_| config.scan_global);
+        let mut chain: Vec<_> = upward.chain(global.map(|folder| (Layer::Global, folder.as_str()))).collect();
         chain.reverse();
         chain
     }

@@ -10,6 +10,7 @@ use super::project::{Places, ancestors, join, name, parent};
 use crate::core::note::Note;
 use crate::core::{paths, text};
 
+/// For all the ignore files that one scan needs.
 const MAX_IGNORE_BYTES: usize = 256 << 10;
 const ENV_TEMPLATES: [&str; 3] = [".env.example", ".env.sample", ".env.template"];
 
@@ -19,11 +20,12 @@ pub struct Guard<'a> {
     places: &'a Places,
     /// By the real path of a folder.
     ignores: HashMap<String, Gitignore>,
+    bytes_read: usize,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(fs: &'a dyn FileSystem, places: &'a Places) -> Self {
-        Self { fs, places, ignores: HashMap::new() }
+        Self { fs, places, ignores: HashMap::new(), bytes_read: 0 }
     }
 
     /// Why the files of the project at `root` may not bring in the real path `target`, if they may not.
@@ -80,7 +82,7 @@ impl<'a> Guard<'a> {
     }
 
     /// The patterns that start at `folder`, weakest first.
-    fn patterns(&self, folder: &str, is_top: bool) -> io::Result<Gitignore> {
+    fn patterns(&mut self, folder: &str, is_top: bool) -> io::Result<Gitignore> {
         let global = is_top.then(|| self.fs.git_excludes()).flatten();
         let private = self.git_folder(folder)?.map(|git| join(&git, "info/exclude"));
         let mut builder = GitignoreBuilder::new(".");
@@ -91,11 +93,11 @@ impl<'a> Guard<'a> {
                 let _ = builder.add_line(None, line);
             }
         }
-        builder.build().map_err(io::Error::other)
+        builder.build().map_err(|_| io::Error::other(format!("the ignore patterns in {folder} are too complex")))
     }
 
     /// In a worktree or a submodule, `.git` is a file that names the real folder.
-    fn git_folder(&self, folder: &str) -> io::Result<Option<String>> {
+    fn git_folder(&mut self, folder: &str) -> io::Result<Option<String>> {
         let git = join(folder, ".git");
         let Some(stat) = self.fs.stat(&git)? else { return Ok(None) };
         if stat.kind == Kind::Directory {
@@ -106,16 +108,21 @@ impl<'a> Guard<'a> {
         if is_other_machine(folder, &own) {
             return Ok(None);
         }
-        let common = paths::resolve(&own, self.read(&join(&own, "commondir"))?.trim(), &self.places.home);
+        let common = self.read(&join(&own, "commondir"))?;
+        let common = paths::resolve(&own, common.trim(), &self.places.home);
         Ok(Some(common).filter(|common| !is_other_machine(folder, common)))
     }
 
     /// A file that is not there is empty. One that cannot be read is an error, so that nothing passes unchecked.
-    fn read(&self, path: &str) -> io::Result<String> {
+    fn read(&mut self, path: &str) -> io::Result<String> {
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{path}: {error}"));
-        if !self.fs.stat(path).map_err(named)?.is_some_and(|stat| stat.kind == Kind::File) {
+        let Some(stat) = self.fs.stat(path).map_err(named)?.filter(|stat| stat.kind == Kind::File) else {
             return Ok(String::new());
+        };
+        if stat.size > (MAX_IGNORE_BYTES - self.bytes_read) as u64 {
+            return Err(named(io::Error::other(format!("the ignore files are over {MAX_IGNORE_BYTES} bytes"))));
         }
+        self.bytes_read += stat.size as usize;
         let bytes = self.fs.read(path, MAX_IGNORE_BYTES).map_err(named)?;
         // Git reads patterns as bytes, so a comment in GBK does no harm.
         Ok(text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into()))

@@ -8,8 +8,9 @@ use crate::core::instructions::entry::Entry;
 use crate::core::instructions::formats::{Delivery, Format, Rule};
 use crate::core::instructions::project::{name, parent};
 use crate::core::instructions::reader::{Fault, Located, Route, Source};
+use crate::core::instructions::usage::Resource;
 use crate::core::item::Status;
-use crate::core::note::Problem;
+use crate::core::note::{Note, Problem};
 use crate::core::paths;
 
 const MAX_HOPS: usize = 4;
@@ -28,20 +29,20 @@ impl Collector<'_, '_> {
             let folder = parent(linked.map_or(&importer.path, |content| &content.real)).unwrap_or("/");
             let importers: Vec<String> = importer.lineage().cloned().collect();
             for written in written {
-                let path = paths::resolve(folder, &written, self.home);
+                let path = paths::resolve(folder, &written, &self.places.home);
                 if !tried.insert(path.clone()) {
                     continue;
                 }
-                if tried.len() > MAX_IMPORTS + 1 {
-                    let reason = note!(
-                        "Only its first {MAX_IMPORTS} @ paths are followed.",
-                        "只处理前 {MAX_IMPORTS} 个 @ 路径。"
-                    );
+                if let Err(reason) = self.take_import(tried.len() - 1) {
                     self.found.problems.push(Problem::new(&top.item.id, reason));
                     break 'files;
                 }
                 match self.load_import(&path, importers.len()) {
                     Ok(Some((file, source))) if seen.insert(file.real.clone()) => {
+                        if let Err(reason) = self.reader.usage.take_conditions(&rule.prompt) {
+                            self.push_faulty(&path, top.format, Fault::Failed(reason), importers.clone());
+                            continue;
+                        }
                         let Ok(Rule { body, .. }) = Format::Plain.read(&source) else { continue };
                         let inherited = Rule { prompt: rule.prompt.clone(), body, delivery: Delivery::Imported };
                         let entry = self.site.entry(&path, top.format, file, &source, &inherited);
@@ -50,7 +51,7 @@ impl Collector<'_, '_> {
                         if is_prose(&path) {
                             queue.push_back((entry.clone(), source.imports(body).to_vec()));
                         }
-                        self.found.entries.push(entry);
+                        self.push(entry);
                         loaded.extend((importers.len() == 1).then_some(written));
                     }
                     Ok(_) => {}
@@ -63,6 +64,16 @@ impl Collector<'_, '_> {
         if top.scope.is_empty() && rule.body.split_whitespace().all(is_import) {
             top.item.status = Status::Withheld(note!("It holds only imports.", "其中只有导入。"));
         }
+    }
+
+    fn take_import(&mut self, ordinal: usize) -> Result<(), Note> {
+        if ordinal > MAX_IMPORTS {
+            return Err(note!(
+                "Only its first {MAX_IMPORTS} @ paths are followed.",
+                "只处理前 {MAX_IMPORTS} 个 @ 路径。"
+            ));
+        }
+        self.reader.usage.take(Resource::Imports, 1)
     }
 
     fn load_import(&mut self, path: &str, hops: usize) -> Result<Option<(Located, Arc<Source>)>, Fault> {

@@ -6,10 +6,12 @@ mod rules;
 use std::sync::Arc;
 
 use super::entry::{Entry, Layer, Site};
-use super::formats::{Format, GLOBAL_RULES, LOCATIONS};
+use super::formats::{Format, GLOBAL_RULES, LOCATIONS, Rule};
+use super::front_matter;
 use super::fs::{FileSystem, Kind};
-use super::project::join;
+use super::project::{Places, join};
 use super::reader::{Fault, Located, Reach, Reader, Route, Source, unreadable};
+use super::usage::{Resource, Usage};
 use crate::core::config::InstructionsConfig;
 use crate::core::item::Status;
 use crate::core::note::{Note, Problem};
@@ -18,9 +20,6 @@ use crate::core::paths;
 const AGENTS: &str = "AGENTS.md";
 pub const OVERRIDE: &str = "AGENTS.override.md";
 
-/// For one conversation, imports included.
-pub const MAX_FILES: usize = 2000;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Folder {
     /// Weakest first.
@@ -28,25 +27,23 @@ pub struct Folder {
     pub problems: Vec<Problem>,
     /// The files and folders that could not be read.
     pub unreadable: Vec<(String, Note)>,
-    pub bytes: usize,
+    pub usage: Usage,
 }
 
 pub struct Collector<'a, 'r> {
     pub fs: &'a dyn FileSystem,
     pub reader: &'a mut Reader<'r>,
     pub config: &'a InstructionsConfig,
-    pub home: &'a str,
+    pub places: &'a Places,
     pub site: Site<'a>,
     pub reach: Reach<'a>,
     pub route: Route<'a>,
-    /// How many more files the conversation may have.
-    pub room: usize,
     pub found: Folder,
 }
 
 impl Collector<'_, '_> {
     pub fn collect(mut self) -> Folder {
-        let (folder, room) = (self.site.folder, self.reader.room);
+        let (folder, before) = (self.site.folder, self.reader.usage);
         let names = self.names();
         // One fault for the folder says more than one for each name that it might hold.
         let faults: Option<Vec<_>> = names.iter().map(|name| self.fs.stat(&join(folder, name)).err()).collect();
@@ -61,7 +58,7 @@ impl Collector<'_, '_> {
         self.apply_override();
         let named = self.found.entries.len();
         let locations = match self.site.layer {
-            _ if !self.config.rules => &[][..],
+            _ if !self.config.rules || self.is_shared() => &[][..],
             Layer::Global => &[GLOBAL_RULES],
             Layer::Parents => &[],
             _ => &LOCATIONS,
@@ -74,10 +71,18 @@ impl Collector<'_, '_> {
             }
         }
         self.found.entries.rotate_left(named);
-        Folder { bytes: room - self.reader.room, ..self.found }
+        Folder { usage: self.reader.usage.since(before), ..self.found }
+    }
+
+    /// The global folder that dsh shares with other agents holds only `AGENTS.md` for us.
+    fn is_shared(&self) -> bool {
+        self.site.layer == Layer::Global && self.site.folder != self.config.dsh_home
     }
 
     fn names(&self) -> Vec<String> {
+        if self.is_shared() {
+            return vec![AGENTS.into()];
+        }
         let config = self.config;
         let always = (self.site.layer == Layer::Global).then_some(AGENTS);
         let listed = config.instruction_file_candidates.iter().chain(&config.local_instruction_file_candidates);
@@ -115,17 +120,26 @@ impl Collector<'_, '_> {
     fn file(&mut self, path: &str, format: Format) {
         let loaded = self.load(path, self.route).and_then(|opened| {
             let Some((file, source)) = opened else { return Ok(()) };
-            let rule = format.read(&source).map_err(Fault::Failed)?;
+            let rule = self.read_rule(&source, format).map_err(Fault::Failed)?;
             let mut entry = self.site.entry(path, format, file, &source, &rule);
             if format.has_imports() && entry.is_offered() {
                 self.follow_imports(&mut entry, &rule);
             }
-            self.found.entries.push(entry);
+            self.push(entry);
             Ok(())
         });
         if let Err(fault) = loaded {
             self.push_faulty(path, format, fault, Vec::new());
         }
+    }
+
+    fn read_rule<'s>(&mut self, source: &'s Source, format: Format) -> Result<Rule<'s>, Note> {
+        if format.has_front_matter() {
+            self.reader.usage.take(Resource::FrontMatterBytes, front_matter::split(&source.text)?.0.len())?;
+        }
+        let rule = format.read(source)?;
+        self.reader.usage.take_conditions(&rule.prompt)?;
+        Ok(rule)
     }
 
     fn locate_file(&mut self, path: &str, route: Route) -> Result<Option<Located>, Fault> {
@@ -134,31 +148,29 @@ impl Collector<'_, '_> {
 
     fn load(&mut self, path: &str, route: Route) -> Result<Option<(Located, Arc<Source>)>, Fault> {
         let Some(file) = self.locate_file(path, route)? else { return Ok(None) };
-        if self.is_full(path) { Ok(None) } else { self.reader.open(file, self.reach).map(Some) }
+        if self.has_room(path) { self.reader.open(file, self.reach).map(Some) } else { Ok(None) }
     }
 
-    fn is_full(&mut self, path: &str) -> bool {
-        let is_full = self.found.entries.len() >= self.room;
-        let reason = || {
-            note!(
-                "It and later files are over the limit of {MAX_FILES}.",
-                "它及其后的文件超出了 {MAX_FILES} 个的上限。"
-            )
-        };
-        if is_full && self.found.problems.last().is_none_or(|last| last.reason != reason()) {
-            self.found.problems.push(Problem::new(self.site.project.id(path), reason()));
+    /// Only the first file that is left out is named.
+    fn has_room(&mut self, path: &str) -> bool {
+        let Err(reason) = self.reader.usage.check(Resource::Files, 1) else { return true };
+        if self.found.problems.last().is_none_or(|last| last.reason != reason) {
+            self.found.problems.push(Problem::new(self.site.project.id(path), reason));
         }
-        is_full
+        false
+    }
+
+    fn push(&mut self, entry: Entry) {
+        if self.has_room(&entry.path) && self.reader.usage.take(Resource::Files, 1).is_ok() {
+            self.found.entries.push(entry);
+        }
     }
 
     fn push_faulty(&mut self, path: &str, format: Format, fault: Fault, importers: Vec<String>) {
-        if self.is_full(path) {
-            return;
-        }
         if let Fault::Failed(reason) = &fault {
             self.found.unreadable.push((path.into(), reason.clone()));
         }
-        self.found.entries.push(Entry { importers, ..self.site.faulty(path, format, fault) });
+        self.push(Entry { importers, ..self.site.faulty(path, format, fault) });
     }
 
     fn report(&mut self, folder: &str, fault: Fault) {

@@ -23,6 +23,13 @@ fn each_switch_removes_its_layer_and_the_rest_go_from_broad_to_specific() {
 }
 
 #[test]
+fn the_folder_shared_with_other_agents_gives_only_its_agents_md() {
+    let files = [("~/.agents/AGENTS.md", "a"), ("~/.agents/CLAUDE.md", "b"), ("~/.agents/rules/r.md", "c")];
+    assert_eq!(Session::new(&files).turn().ids(), ["~/.agents/AGENTS.md"]);
+    assert_eq!(Session::new(&files).with(json!({ "instructions": { "scanGlobal": false } })).turn().ids(), NONE);
+}
+
+#[test]
 fn a_custom_marker_moves_the_root() {
     let files = [("AGENTS.md", "outer"), ("app/go.mod", ""), ("app/AGENTS.md", "inner"), ("app/cmd/x", "")];
     let settings = json!({ "instructions": { "projectRootMarkers": ["go.mod"], "scanProject": true } });

@@ -82,7 +82,7 @@ impl Session {
     fn step(&mut self, is_first: bool) -> &mut Self {
         self.fs.asked.take();
         let history = self.conversation.history();
-        let setting = Setting::new(self.engine.config().clone(), history.workspace(), Some(ME));
+        let setting = Setting::new(self.engine.config().clone(), history.workspace(), Some(ME), None);
         if let Some(scan) = self.discovery.plan(setting, history.touches(), is_first) {
             self.discovery.accept(scan.run(&self.fs));
         }

@@ -148,13 +148,30 @@ fn a_flood_of_rules_stops_at_a_limit_and_spares_agents_md() {
 }
 
 #[test]
-fn floods_of_imports_and_globs_stop_at_a_limit() {
-    let numbered = |count, form: fn(usize) -> String| (0..count).map(form).collect::<String>();
-    for (count, is_over) in [(256, false), (257, true)] {
-        let imports = numbered(count, |index| format!("@{index}.md "));
-        let globs = format!("---\nglobs: {}\n---\nBODY", numbered(count, |index| format!("*.{index},")));
-        for file in [("AGENTS.md", &*imports), (".cursor/rules/a.mdc", &*globs)] {
-            assert_eq!(Session::new(&[file]).turn().report().problems.len(), usize::from(is_over), "{}", file.0);
-        }
+fn files_that_are_each_within_bounds_stop_at_a_limit_together() {
+    let imports = |count: usize| (0..count).map(|index| format!("@{index}.txt ")).collect::<String>();
+    let head = |line: String| format!("---\n{line}\n---\nBODY");
+    // A rule, how many of it fit, and what is said of one more.
+    let table = [
+        (imports(256), 64, "16384 @ paths"),
+        (head(format!("title: {}", "x".repeat(16_376))), 64, "1048576 bytes of front matter"),
+        (head(format!("keywords: {}", "x".repeat(8192))), 16, "131072 bytes of globs"),
+        (head(format!("paths: /{}xx", "{a,b}".repeat(8))), 11, "131072 bytes of globs"),
+    ];
+    for (rule, fitting, words) in table {
+        let mut session = Session::new(&[]);
+        (0..fitting).for_each(|index| session.write(&format!(".dsh/rules/{index}.md"), &rule));
+        assert_eq!(session.turn().report().problems, [], "{words}");
+        session.write(".dsh/rules/last.md", &rule);
+        session.turn().assert_tells(".dsh/rules/last.md", words);
+    }
+    Session::new(&[("AGENTS.md", &imports(257))]).turn().assert_tells("AGENTS.md", "first 256");
+}
+
+#[test]
+fn ignore_files_are_read_up_to_a_limit() {
+    for (bytes, expected) in [(256 << 10, &["a.md", "AGENTS.md"][..]), ((256 << 10) + 1, &["AGENTS.md"])] {
+        let files = [(".gitignore", &*"#".repeat(bytes)), ("a.md", "a"), ("AGENTS.md", "See @a.md")];
+        assert_eq!(Session::new(&files).turn().ids(), expected);
     }
 }
