@@ -5,6 +5,8 @@ use crate::core::config::Prompt;
 use crate::core::matching::check_glob;
 use crate::core::note::Note;
 
+const MAX_KEYWORD_BYTES: usize = 256;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Resource {
     Files,
@@ -55,6 +57,12 @@ impl Usage {
 
     /// A glob counts once for each alternative that its braces make.
     pub fn take_conditions(&mut self, prompt: &Prompt) -> Result<(), Note> {
+        if prompt.keywords.iter().any(|keyword| keyword.len() > MAX_KEYWORD_BYTES) {
+            return Err(note!(
+                "A keyword is over {MAX_KEYWORD_BYTES} bytes.",
+                "有关键词超过 {MAX_KEYWORD_BYTES} 字节。"
+            ));
+        }
         self.take(Resource::ConditionBytes, prompt.paths.iter().chain(&prompt.keywords).map(String::len).sum())?;
         let braced = prompt.paths.iter().filter(|glob| glob.contains('{') && check_glob(glob).is_ok());
         self.take(Resource::ConditionBytes, braced.map(|glob| glob.len() * (alternatives(glob) - 1)).sum())

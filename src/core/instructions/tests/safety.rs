@@ -155,7 +155,7 @@ fn files_that_are_each_within_bounds_stop_at_a_limit_together() {
     let table = [
         (imports(256), 64, "16384 @ paths"),
         (head(format!("title: {}", "x".repeat(16_376))), 64, "1048576 bytes of front matter"),
-        (head(format!("keywords: {}", "x".repeat(8192))), 16, "131072 bytes of globs"),
+        (head(format!("keywords: {}", vec!["x".repeat(256); 32].join(","))), 16, "131072 bytes of globs"),
         (head(format!("paths: /{}xx", "{a,b}".repeat(8))), 11, "131072 bytes of globs"),
     ];
     for (rule, fitting, words) in table {
@@ -166,6 +166,8 @@ fn files_that_are_each_within_bounds_stop_at_a_limit_together() {
         session.turn().assert_tells(".dsh/rules/last.md", words);
     }
     Session::new(&[("AGENTS.md", &imports(257))]).turn().assert_tells("AGENTS.md", "first 256");
+    let long_keyword = head(format!("keywords: {}", "x".repeat(257)));
+    Session::new(&[(".dsh/rules/a.md", &long_keyword)]).turn().assert_tells(".dsh/rules/a.md", "over 256 bytes");
 }
 
 #[test]
