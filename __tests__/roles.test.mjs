@@ -27,7 +27,7 @@ const CHILD = [...SHARED, 'glob', 'grep', 'web_search', 'subagent_fork', 'workfl
 const COORDINATOR = 'Your subagents have tools that you lack'
 const FOR_MAIN = [COORDINATOR, 'Use goal tools', 'Use subagent in the background', 'Harness Web GUI']
 const FOR_CHILDREN = ['Use the glob tool', 'Use the grep tool', 'Use the web_search tool', 'Use the workflow tool']
-const FOR_BOTH = ['You are a coding agent', 'Use the edit tool', 'Track every background job', 'Current DSH file policy']
+const FOR_BOTH = ['You are a coding agent', 'Use the edit tool', 'Track every background', 'Current DSH file policy']
 
 const config = { roles: { presets: ['*'] } }
 const delegate = (prompt, args, tool = 'subagent') => ({ tool, args: { description: 'Work', prompt, ...args } })
@@ -92,7 +92,12 @@ test('the coordinator is narrow, and every kind of child is wide', async () => {
   }
   assert.match(toolResults(mainRequests(run)[1])[0], /found\.txt/, 'a hidden tool can still be called')
 
-  const own = { Spawned: [], 'In a workflow': ['structured_output'], 'In the background': ['report'], Resumed: ['report'] }
+  const own = {
+    Spawned: [],
+    'In a workflow': ['structured_output'],
+    'In the background': ['report'],
+    Resumed: ['report'],
+  }
   for (const [prompt, tools] of Object.entries(own)) {
     const request = childAsked(run, prompt)
     assert.deepEqual(toolNames(request), [...CHILD, ...tools].toSorted(), prompt)
@@ -105,6 +110,7 @@ test('the coordinator is narrow, and every kind of child is wide', async () => {
   assertReads(forked, FOR_CHILDREN)
   const update = userTexts(forked).findLast((text) => text.includes('Use the glob tool'))
   assert.match(update, /role:coordinator/, "the parent's prompt is withdrawn")
+  assert.ok(!update.includes(COORDINATOR))
 
   const [{ text: report }] = run.commands
   assert.match(report, /glob \(tool\).*Hidden, but still callable\. The built-in roster gives it to subagents only/)
@@ -139,7 +145,11 @@ test("other plugins follow `unknown`, and the user's maps lie over the roster bu
     coordinatorPrompt: 'Lead {{well}}.',
   }
   const run = await converse({
-    config: { ...config, keep: ['deployment:persona', 'pinboard'], prompts: [{ text: 'Use tabs.', trigger: 'always' }] },
+    config: {
+      ...config,
+      keep: ['deployment:persona', 'pinboard'],
+      prompts: [{ text: 'Use tabs.', trigger: 'always' }],
+    },
     files: { 'repo/.dsh/skills/brew/SKILL.md': '---\nname: brew\ndescription: Makes tea.\n---\nBoil water.' },
     steps: [
       { run: addPlugin },
@@ -176,7 +186,7 @@ test("other plugins follow `unknown`, and the user's maps lie over the roster bu
   assert.match(run.commands.at(-1).text, /plan:policy.*role setting is ignored/)
 })
 
-test('a running conversation keeps its tools and their guidance when the settings change, restarts included', async () => {
+test('a conversation keeps its tools and their guidance when the settings change, restarts included', async () => {
   const swapped = { roles: { presets: ['*'], tools: { glob: 'both', '*_goal': 'subagent' } } }
   const run = await converse({
     steps: [
@@ -221,7 +231,7 @@ test('under `code` a hidden tool leaves the SDK and is blocked, until the plugin
     steps: [
       {
         say: 'Go',
-        replies: [glob, program("await tools.subagent({ description: 'W', prompt: 'Child', run_in_background: false })")],
+        replies: [glob, program(`await tools.subagent(${JSON.stringify(delegate('Child', foreground).args)})`)],
         children: { Child: [glob] },
       },
       save({ roles: { tools: { glob: 'both' } } }),
@@ -254,7 +264,8 @@ test('a complete prompt is left whole, with no word of delegation', async () => 
 })
 
 test('the documented config gives the bootstrap and the split of dsh-warm-minimal', async () => {
-  const [, row] = readFileSync(join(checkout, 'docs/roles.md'), 'utf8').match(/dsh-warm-minimal[^]*?```yaml\r?\n([^]*?)```/)
+  const page = readFileSync(join(checkout, 'docs/roles.md'), 'utf8')
+  const [, row] = page.match(/dsh-warm-minimal[^]*?```yaml\r?\n([^]*?)```/)
   const run = await converse({
     files: { 'home/.dsh/cordis.patch.yml': row },
     steps: [{ say: 'Go', replies: [{ text: 'Ready.' }, delegate('Child', foreground)] }],

@@ -1,12 +1,18 @@
 // The bootstrap: one real turn, with a minimal prompt and two tools, before a conversation's first message.
-import { isSubagent, presetOf } from './adapter/session.mjs'
+import { isSubagent, isTyped, presetOf, toMessage } from './adapter/session.mjs'
 import { BootstrapTurn, isBootstrap } from './bootstrap-turn.mjs'
 import { messageOf, warn } from './warn.mjs'
 
 /** @import { Problem } from '../binding/index.js' */
-/** @import { Agent, Message } from './adapter/dsh.js' */
+/** @import { Agent, Message, Session } from './adapter/dsh.js' */
 /** @import { Prompter } from './prompter.mjs' */
 /** @import { Feature } from './types.js' */
+
+/** Without this, the model would read the user's message as following an order to answer only "Ready." */
+const CALLED_OFF = {
+  title: 'Bootstrap interrupted',
+  text: 'The first message of this conversation was a start-up check, which was interrupted. Disregard it.',
+}
 
 /**
  * @param {Prompter} prompter
@@ -16,6 +22,8 @@ export function mountBootstrap(prompter) {
   const { ctx, engine, native } = prompter
   /** @type {WeakSet<Agent>} */
   const tried = new WeakSet()
+  /** @type {WeakSet<Session>} Those that have come to an ordinary step. */
+  const underWay = new WeakSet()
   /** @type {Map<string | undefined, Problem>} The last failure on each preset, until a bootstrap works there. */
   const failures = new Map()
 
@@ -53,7 +61,24 @@ export function mountBootstrap(prompter) {
       prompter.fail(undefined, error)
     }
   })
-  return { problems: () => [...failures.values()] }
+
+  return {
+    admit({ session }, messages) {
+      if (underWay.has(session)) return messages
+      underWay.add(session)
+      return wasInterrupted(session) ? [toMessage(session.header, CALLED_OFF), ...messages] : messages
+    },
+    problems: () => [...failures.values()],
+  }
+}
+
+/**
+ * Whether the conversation so far is a bootstrap turn that the model never answered.
+ * @param {Session} session
+ */
+function wasInterrupted(session) {
+  const visible = session.deriveMessages()
+  return visible.some(isBootstrap) && !visible.some(isTyped) && visible.at(-1)?.role !== 'assistant'
 }
 
 /**

@@ -9,22 +9,27 @@ import { toCatalogue } from './inventory.mjs'
 /** @import { Conversation } from './conversation.mjs' */
 /** @import { Prompter } from './prompter.mjs' */
 
+/** @typedef {{ config: ResolvedConfig, preset: string | undefined, applies: boolean }} Settings */
+
 /**
  * @typedef {object} Cast
+ * @property {Settings} settings
  * @property {Conversation} conversation
  * @property {Catalogue} catalogue
  * @property {{ sections: Set<string>, contexts: Set<string>, tools: Set<string> }} hidden
  */
+
+/** @type {{ revision: number, tools: ToolSchema[] | undefined }} */
+const UNREAD = { revision: -1, tools: undefined }
 
 export class Role {
   #prompter
   #agent
   #host
   #blocklist
-  /** @type {{ config: ResolvedConfig, preset: string | undefined, applies: boolean } | undefined} */
+  /** @type {Settings | undefined} */
   #settings
-  /** @type {{ revision: number, tools: ToolSchema[] | undefined }} The tools are read only where hiding is blocking. */
-  #registry = { revision: -1, tools: undefined }
+  #registry = UNREAD
   /** @type {Cast | undefined} */
   #cast
   /** @type {Record<string, boolean> | undefined} Whether it has had each tool, once the conversation has begun. */
@@ -79,15 +84,16 @@ export class Role {
    * @param {Assembly} [assembly] left out ahead of a step, when only the tools are known
    */
   update(conversation, preset, assembly) {
-    const reconfigured = this.#readSettings(preset)
+    const settings = this.#readSettings(preset)
     if (!this.#prompter.config.enabled) return this.lift()
     const last = this.#cast
-    if (!last && !this.#settings?.applies) return
+    if (!last && !settings.applies) return
+    const tools = this.#blockableTools() ?? assembly?.tools
+    if (!tools) return
     const { sections = [], contexts = [] } = assembly ?? last?.catalogue ?? {}
-    const tools = this.#blockableTools(reconfigured) ?? assembly?.tools ?? []
     const catalogue = { sections: conversation.complete ? [] : sections, contexts, tools }
-    if (!reconfigured && last?.conversation === conversation && isSame(last.catalogue, catalogue)) return
-    this.#recast(conversation, toCatalogue(catalogue))
+    if (last?.settings === settings && last.conversation === conversation && isSame(last.catalogue, catalogue)) return
+    this.#recast(settings, conversation, toCatalogue(catalogue))
   }
 
   /** Gives the agent back all that the host has for it. */
@@ -96,24 +102,22 @@ export class Role {
     this.#cast = this.#settled = undefined
   }
 
-  /**
-   * @param {string | undefined} preset
-   * @returns {boolean} whether they have changed
-   */
+  /** @param {string | undefined} preset */
   #readSettings(preset) {
     const { config, engine, native } = this.#prompter
-    if (this.#settings?.config === config && this.#settings.preset === preset) return false
+    if (this.#settings?.config === config && this.#settings.preset === preset) return this.#settings
     // Only a blank conversation can change its preset, and what was blocked belonged to the old one.
     if (this.#settings?.preset !== preset) this.#blocklist.set([])
-    this.#settings = { config, preset, applies: config.roles.presets.length > 0 && native.rolesApply(engine, preset) }
-    return true
+    this.#registry = UNREAD
+    const applies = config.roles.presets.length > 0 && native.rolesApply(engine, preset)
+    return (this.#settings = { config, preset, applies })
   }
 
-  /** @param {boolean} reconfigured */
-  #blockableTools(reconfigured) {
+  /** The agent's tools where hiding one means blocking it. Elsewhere each assembly brings them. */
+  #blockableTools() {
     const { assemblesTools, toolsRevision } = this.#host
     const { revision, tools } = this.#registry
-    if (reconfigured || revision !== toolsRevision || !(assemblesTools || tools)) {
+    if (revision !== toolsRevision || !(assemblesTools || tools)) {
       const blocking = !assemblesTools || runsCode(this.#prompter.ctx, this.#agent)
       this.#registry = { revision: toolsRevision, tools: blocking ? this.#blocklist.tools() : undefined }
     }
@@ -121,20 +125,22 @@ export class Role {
   }
 
   /**
+   * @param {Settings} settings
    * @param {Conversation} conversation
    * @param {Catalogue} catalogue
    */
-  #recast(conversation, catalogue) {
+  #recast(settings, conversation, catalogue) {
     const { engine, native } = this.#prompter
     const blocking = this.#registry.tools !== undefined
-    const situation = { preset: this.#settings?.preset ?? null, settled: this.#settle(catalogue), blocking }
+    const situation = { preset: settings.preset ?? null, settled: this.#settle(catalogue), blocking }
     /** @param {string[]} unblockable */
     const ask = (unblockable) => native.castRole(engine, conversation.native, catalogue, { ...situation, unblockable })
     const wanted = ask([])
-    const refused = this.#blocklist.set(blocking ? catalogue.tools.filter(({ name }) => wanted.tools.includes(name)) : [])
+    const blocked = blocking ? catalogue.tools.filter(({ name }) => wanted.tools.includes(name)) : []
+    const refused = this.#blocklist.set(blocked)
     const { sections, contexts, tools } = refused.length > 0 ? ask(refused) : wanted
     const hidden = { sections: new Set(sections), contexts: new Set(contexts), tools: new Set(tools) }
-    this.#cast = { conversation, catalogue, hidden }
+    this.#cast = { settings, conversation, catalogue, hidden }
   }
 
   /**

@@ -1,6 +1,6 @@
 // Roles: each agent sees only the sections, contexts and tools that are assigned to it.
 import { presetOf } from './adapter/session.mjs'
-import { assemblesTools, runsCode } from './adapter/tools.mjs'
+import { assemblesTools } from './adapter/tools.mjs'
 import { Role } from './roles-agent.mjs'
 
 /** @import { Agent } from './adapter/dsh.js' */
@@ -32,7 +32,6 @@ export function mountRoles(prompter) {
     if (!agent || (prompter.config.roles.presets.length === 0 && !roles.get(agent)?.isCast)) return
     let conversation
     try {
-      if (host.assemblesTools && !runsCode(ctx, agent)) return
       conversation = prompter.conversationOf(agent)
       if (prompter.active(agent)) roleOf(agent).update(conversation, presetOf(ctx, agent))
     } catch (error) {
