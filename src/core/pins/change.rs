@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::Path;
 
 use chrono::{SubsecRound, Utc};
 use serde::Serialize;
 
 use super::board::Board;
-use super::disk::{self, Writer};
 use super::file::{Pin, PinFile, Source};
+use super::store::Locked;
 use super::wording::{check_on, vet};
 use crate::core::config::Config;
 use crate::core::note::Note;
@@ -32,9 +31,8 @@ pub fn add(config: &Config, text: &str, source: Source) -> Result<Outcome, Note>
     let (path, budget) = (&config.pins.data_path, (&config.pins).into());
     let failed =
         |error: io::Error| note!("Not pinned: cannot write {path}: {error}.", "未置顶：无法写入 {path}：{error}。");
-    let writer = Writer::open(Path::new(path)).map_err(failed)?;
-    let bytes = disk::read(writer.path()).map_err(failed)?;
-    let file = PinFile::parse(&bytes);
+    let store = Locked::open(path).map_err(failed)?;
+    let file = PinFile::parse(&store.bytes);
 
     if let Some(pin) = file.pins.iter().rfind(|pin| pin.text == text).cloned() {
         let (id, quoted) = (&pin.id, quote(&pin));
@@ -42,10 +40,9 @@ pub fn add(config: &Config, text: &str, source: Source) -> Result<Outcome, Note>
         return Ok(outcome(pin, lead, &Board::new(file.pins, budget), None));
     }
 
-    let id = file.last_id.max(writer.last_id()).checked_add(1);
-    let id = id.ok_or_else(|| failed(io::Error::other("a line has the highest possible id")))?;
+    let id = store.next_id(file.last_id).map_err(failed)?;
     let pin = Pin { id: id.to_string(), text, at: Utc::now().trunc_subsecs(3), source };
-    writer.replace(&file.with(&pin), id).map_err(failed)?;
+    store.replace(&file.with(&pin), id).map_err(failed)?;
 
     let before = Board::new(file.pins.clone(), budget);
     let after = Board::new(file.pins.into_iter().chain([pin.clone()]).collect(), budget);
@@ -69,15 +66,14 @@ pub fn remove(config: &Config, id: &str) -> Result<Outcome, Note> {
     let failed = |error: io::Error| {
         note!("Not unpinned: cannot write {path}: {error}.", "未取消置顶：无法写入 {path}：{error}。")
     };
-    let writer = Writer::open(Path::new(path)).map_err(failed)?;
-    let bytes = disk::read(writer.path()).map_err(failed)?;
-    let file = PinFile::parse(&bytes);
+    let store = Locked::open(path).map_err(failed)?;
+    let file = PinFile::parse(&store.bytes);
     let Some(index) = file.pins.iter().position(|pin| pin.id == id) else {
         let id = excerpt(id, MAX_QUOTED_CHARS);
         return Err(note!("There is no pin #{id}. /pins lists the ids.", "没有便签 #{id}。编号见 /pins。"));
     };
-    let (rest, last_id) = (file.without(index), file.last_id.max(writer.last_id()));
-    writer.replace(&rest, last_id).map_err(failed)?;
+    let rest = file.without(index);
+    store.replace(&rest, file.last_id).map_err(failed)?;
 
     let lead = note!("Unpinned #{id}: {}", "已取消置顶 #{id}：{}", quote(&file.pins[index]));
     let (before, after) = (Board::new(file.pins, budget), Board::new(PinFile::parse(&rest).pins, budget));

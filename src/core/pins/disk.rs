@@ -1,21 +1,16 @@
-//! The store on disk.
+//! A store on disk: one small file that several processes read and change.
 //!
 //! A writer takes the system's lock on a side file, writes the whole new store beside the old one, syncs it and
 //! renames it into place. So readers need no lock and see the old store or the new one, a failed write changes
 //! nothing, and a killed writer's lock dies with it.
 
 use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use encoding_rs::{Encoding, UTF_8};
-
-use crate::core::text::decode;
-
 pub const MAX_STORE_BYTES: usize = 16 << 20;
-const LOCK_WAIT: Duration = Duration::from_secs(10);
 const LOCK_POLL: Duration = Duration::from_millis(2);
 /// The coarsest clock of any common filesystem (FAT). Two writes this close together may leave the same stamp.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
@@ -38,46 +33,41 @@ impl Stamp {
     }
 }
 
-/// The store's bytes; none if it does not exist yet. Only UTF-16 is decoded here: UTF-8 is judged line by line.
+/// The store's bytes; none if it does not exist yet.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let Some(metadata) = if_present(fs::metadata(path))? else { return locate(path).map(|_| Vec::new()) };
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
     check_size(metadata.len())?;
-    let bytes = fs::read(path)?;
-    if Encoding::for_bom(&bytes).is_none_or(|(encoding, _)| encoding == UTF_8) {
-        return Ok(bytes);
-    }
-    decode(&bytes).map(String::into_bytes).map_err(|_| io::Error::other("it is not valid UTF-16"))
+    fs::read(path)
 }
 
 /// The sole right to change a store, held until dropped.
 pub struct Writer {
     /// The store itself, behind any links.
     path: PathBuf,
-    /// Also records the highest id ever used, which the store forgets when that pin is removed.
     lock: File,
 }
 
 impl Writer {
-    /// Blocks while another process writes.
-    pub fn open(path: &Path) -> io::Result<Self> {
+    /// Locks the file that has `extension` after the store's name, and blocks for up to `wait` while another holds it.
+    pub fn open(path: &Path, extension: &str, wait: Duration) -> io::Result<Self> {
         let path = locate(path)?;
         fs::create_dir_all(folder(&path))?;
-        let lock = private().read(true).create(true).open(beside(&path, "ids"))?;
+        let lock = private().read(true).create(true).open(beside(&path, extension))?;
         if let Some(store) = if_present(fs::metadata(&path))? {
             share_owner(&lock, &store);
         }
-        let deadline = Instant::now() + LOCK_WAIT;
+        let deadline = Instant::now() + wait;
         loop {
             match lock.try_lock() {
                 Ok(()) => return Ok(Self { path, lock }),
                 Err(TryLockError::Error(error)) => return Err(error),
                 Err(TryLockError::WouldBlock) if Instant::now() < deadline => thread::sleep(LOCK_POLL),
                 Err(TryLockError::WouldBlock) => {
-                    let seconds = LOCK_WAIT.as_secs();
-                    return Err(io::Error::other(format!("another process has kept it locked for {seconds} seconds")));
+                    let seconds = wait.as_secs();
+                    return Err(io::Error::other(format!("another process has kept it locked for {seconds} s")));
                 }
             }
         }
@@ -87,20 +77,16 @@ impl Writer {
         &self.path
     }
 
-    /// The `last_id` of the latest [`Writer::replace`], or 0.
-    pub fn last_id(&self) -> u64 {
-        let digits = io::read_to_string((&self.lock).take(32));
-        digits.ok().and_then(|digits| digits.trim().parse().ok()).unwrap_or(0)
+    /// The locked file, whose contents are the caller's to use.
+    pub fn side_file(&self) -> &File {
+        &self.lock
     }
 
     /// Makes `bytes` the store. They are on the disk when this returns `Ok`; on `Err` the old store is untouched.
-    pub fn replace(mut self, bytes: &[u8], last_id: u64) -> io::Result<()> {
+    pub fn replace(&self, bytes: &[u8]) -> io::Result<()> {
         check_size(bytes.len() as u64)?;
         // A rename asks only the folder's permission, so ask the file's: a read-only store stays as it is.
         let old = if_present(OpenOptions::new().write(true).open(&self.path).and_then(|file| file.metadata()))?;
-        self.lock.rewind()?;
-        self.lock.write_all(format!("{last_id:<20}\n").as_bytes())?;
-
         let draft = beside(&self.path, "new");
         if_present(fs::remove_file(&draft))?;
         write_draft(&draft, bytes, old.as_ref()).and_then(|()| fs::rename(&draft, &self.path)).inspect_err(|_| {
@@ -148,7 +134,7 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
 
 fn check_size(bytes: u64) -> io::Result<()> {
     if bytes > MAX_STORE_BYTES as u64 {
-        return Err(io::Error::other(format!("a store holds at most {} MiB", MAX_STORE_BYTES >> 20)));
+        return Err(io::Error::other(format!("the file may hold at most {} MiB", MAX_STORE_BYTES >> 20)));
     }
     Ok(())
 }

@@ -2,11 +2,12 @@
 
 mod board;
 mod change;
-mod disk;
+pub mod disk;
 mod file;
 mod listing;
 mod placement;
 mod snapshot;
+mod store;
 #[cfg(test)]
 mod tests;
 mod wording;

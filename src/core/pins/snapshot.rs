@@ -6,8 +6,9 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 
 use super::board::Board;
-use super::disk::{self, Stamp};
+use super::disk::Stamp;
 use super::file::{Pin, PinFile, Skipped};
+use super::store;
 use super::wording::check_on;
 use crate::core::config::Config;
 use crate::core::item::{Item, ItemSet, Status};
@@ -35,7 +36,7 @@ impl Snapshot {
         // Stamped before it is read, so that a change in between shows as one.
         let read = check_on(&config).map_or(Ok(Default::default()), |()| {
             let stamp = Stamp::of(Path::new(path));
-            disk::read(Path::new(path)).map(|bytes| (stamp, bytes))
+            store::read(Path::new(path)).map(|bytes| (stamp, bytes))
         });
         let (stamp, pins, skipped, fault) = match read {
             Ok((stamp, bytes)) => {
