@@ -80,7 +80,7 @@ test('children get their own replies and are waited for, and approvals are answe
   assert.match(toolResults(mainRequests(run, 3).at(-1)).at(-1), /alpha/)
 })
 
-test('a long-lived host serves the page, compacts under pressure, and shares its home with a headless task', async () => {
+test('a long-lived host serves the page, compacts under pressure, and runs beside a headless task', async () => {
   const host = await startHost({ plugin: false, contextWindow: 20_000, sections: [{ name: 'lab:a', text: 'ALPHA' }] })
   try {
     assert.equal((await fetch(host.url)).status, 200)

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path'
 import { checkout } from '../../scripts/toolchain.mjs'
 
 const PACKAGE = 'dsh-prompter'
+const DRIVER = new URL('driver.mjs', import.meta.url).href
 const APPS = { web: '@deepseek-ai/dsh-web-app', headless: '@deepseek-ai/dsh-headless' }
 
 // Host packages whose own runtime invariants are switched on; shipped profiles leave them off.
@@ -55,7 +56,7 @@ function link(dir, profile, folder) {
 
 function patchLayer({ profile, driven, sectionTool, approve, contextWindow, invariants = true, patch }) {
   const off = ['session-title-llm', ...(driven && profile === 'headless' ? ['headless-runner'] : [])]
-  const driver = { id: 'lab-driver', name: new URL('driver.mjs', import.meta.url).href, config: { sectionTool, approve } }
+  const driver = { id: 'lab-driver', name: DRIVER, config: { sectionTool, approve } }
   const checks = [
     { id: 'lab-invariants', name: '@deepseek-ai/dsh-invariants' },
     ...CHECKED.map((part) => ({ id: `lab-invariant-${part}`, name: `@deepseek-ai/dsh-${part}/invariant` })),

@@ -62,7 +62,7 @@ export function comparable({ requests, root, url }) {
   return JSON.parse(text.replaceAll(folder, '<root>').replaceAll(url, '<url>'))
 }
 
-/** Characters of `request` (its system prompt, then its tools, then its messages) after what it shares with `previous`. */
+/** Characters of `request` (system prompt, then tools, then messages) after what it shares with `previous`. */
 export function uncachedChars(previous, request) {
   const [before, now] = [previous, request].map((one) => (one ? flatten(one) : ''))
   let shared = 0
