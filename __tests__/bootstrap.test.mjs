@@ -205,3 +205,20 @@ test('with no shell the turn is skipped, the user is told why, and the message r
   assert.ok(toolNames(run.requests[0]).includes('subagent'))
   for (const text of [run.output, run.commands[0].text]) assert.match(text, /skipped.*needs the `bash` tool/)
 })
+
+test('a message is still queued when a conversation that was closed during the turn is reopened', async () => {
+  const closeAndReopen = async (ctx) => {
+    const { provider, model } = ctx.agentDefaultModel.currentSelection()
+    const agentOptions = { provider, model }
+    const { agent, dispose } = await ctx.agents.create({ sessionId: 'session-closed', agentOptions })
+    const asking = new Promise((resolve) => agent.ctx.on('agent/request', (_step, next) => next().finally(resolve)))
+    agent.followup({ id: 'mine', role: 'user', content: [{ type: 'text', text: 'one' }], source: { kind: 'user' } })
+    await asking
+    await dispose()
+    const reopened = await ctx.agents.resume({ resumeSessionId: 'session-closed', agentOptions })
+    return reopened.agent.inbox.nextTurn.map(({ id }) => id)
+  }
+  const run = await converse({ profile: 'headless', config, steps: [{ run: closeAndReopen }] })
+  assert.deepEqual(run.values, [['mine']])
+  assert.doesNotMatch(run.output, /dsh-prompter/)
+})

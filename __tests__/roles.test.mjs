@@ -302,3 +302,26 @@ test('a simulated host whose listeners cannot edit the tool list gets the same s
   assert.match(run.commands[0].text, /grep \(tool\).*Blocked/)
   assert.deepEqual(toolNames(run.requests.at(-1)), MAIN)
 })
+
+test('the core is not asked again while nothing changes', async () => {
+  const watch = async (_ctx, _agent, url) => {
+    const native = (await import(url)).loadNative()
+    const { castRole } = native
+    globalThis.casts = 0
+    native.castRole = (...args) => (globalThis.casts++, castRole(...args))
+  }
+  const casts = { run: () => globalThis.casts }
+  const turns = (call) => [{ say: 'One' }, casts, { say: 'Two', replies: [call, call] }, casts]
+  const run = await converse({
+    config,
+    steps: [
+      { run: watch, args: new URL('../src/host/native.mjs', import.meta.url).href },
+      ...turns({ tool: 'job_list' }),
+      { open: { preset: 'code' } },
+      ...turns({ tool: 'run_code', args: { code: 'return await tools.job_list({})', description: 'List' } }),
+    ],
+  })
+  assertClean(run)
+  // Under `code` it is asked once for the tools, ahead of the first assembly, and once for the rest.
+  assert.deepEqual(run.values.slice(1), [1, 1, 3, 3])
+})

@@ -110,7 +110,7 @@ export class BootstrapTurn {
   }
 
   /**
-   * A host that shuts down empties the queue first. Without the bootstrap, the user's message would have been in the
+   * Closing a conversation empties its queue first. Without the bootstrap, the user's message would have been in the
    * transcript by now, so it is put back for when the conversation is reopened.
    * @param {{ kind?: string } | undefined} cause
    */
