@@ -7,6 +7,11 @@ import { Journal } from './journal.mjs'
 /** @import { Agent, Message, SessionEvent, SessionHeader } from './adapter/dsh.js' */
 /** @import { Prompter } from './prompter.mjs' */
 
+const BOOTSTRAPPING = {
+  subject: 'bootstrap',
+  reason: { en: 'Its turn is running. Guidance is sent when it ends.', zh: '引导轮次正在运行，结束后才会发送指引。' },
+}
+
 /**
  * @param {Prompter} prompter
  * @param {Agent} agent
@@ -56,7 +61,8 @@ async function prepare(prompter, agent) {
     conversation.mark('report')
     await assembleFor(prompter.ctx, agent)
   }
+  const problems = [...(conversation.suspended ? [BOOTSTRAPPING] : []), ...prompter.problems()]
   /** @type {Circumstances} */
-  const circumstances = { told: conversation.journal.told, agent: agent.status, problems: prompter.problems() }
+  const circumstances = { told: conversation.journal.told, agent: agent.status, problems }
   return { native: conversation.native, circumstances }
 }

@@ -87,7 +87,7 @@ fn explain(Choice { origin, item, verdict, .. }: &Choice, visible: bool) -> (Sta
         (_, Verdict::Wanted) => (unless_visible(State::Pending), standing(*origin, item)),
         (_, Verdict::Due) => (unless_visible(State::Pending), occasion(item)),
         (_, Verdict::NotDue) => (unless_visible(State::Waiting), occasion(item)),
-        (_, Verdict::Unmatched) => (unless_visible(State::Waiting), waiting(&item.conditions)),
+        (_, Verdict::Unmatched) => (unless_visible(State::Waiting), waiting(&item.conditions, visible)),
         (_, Verdict::Cut(text)) => {
             let (whole, kept) = (item.text().len(), budget::kept(text).len());
             let lost = whole - kept;
@@ -133,8 +133,11 @@ fn occasion(item: &Item) -> Note {
     }
 }
 
-fn waiting(conditions: &Conditions) -> Note {
+fn waiting(conditions: &Conditions, visible: bool) -> Note {
     let Note { en, zh } = describe(conditions);
+    if visible {
+        return note!("Sent earlier; it now waits for {en}.", "此前已发送，现在等待{zh}。");
+    }
     note!("It waits for {en}.", "等待{zh}。")
 }
 
