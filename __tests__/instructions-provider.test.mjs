@@ -2,9 +2,10 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { assertCached, assertClean, converse, count, mainRequests } from './lab/index.mjs'
 
+const PROVIDER = new URL('fixtures/remote-files.mjs', import.meta.url).href
 const remote = (files) => [
   { id: 'fs-sandbox', disabled: true },
-  { insert: [{ id: 'remote-files', name: new URL('fixtures/remote-files.mjs', import.meta.url).href, config: { files } }] },
+  { insert: [{ id: 'remote-files', name: PROVIDER, config: { files } }] },
 ]
 const lookups = { run: (ctx) => ctx.get('fs').lookups }
 const idle = { tool: 'lab_section', args: { name: 'idle', text: 'Touches nothing.' }, during: [lookups] }

@@ -11,11 +11,17 @@ const files = {
   'repo/pkg/a.txt': 'a',
 }
 const read = { tool: 'read', args: { file_path: 'pkg/a.txt' } }
-const list = (presets) => ({ write: '../home/.dsh/prompter/settings.yaml', text: `instructions: { presets: [${presets}] }` })
+const SETTINGS = '../home/.dsh/prompter/settings.yaml'
+const list = (presets) => ({ write: SETTINGS, text: `instructions: { presets: [${presets}] }` })
 const counts = (request, ...texts) => texts.map((text) => count(request, text))
 
 test('another preset gets exactly what it would get with no preset listed, and is told what it misses', async () => {
-  const steps = [{ say: 'one' }, { open: { preset: 'standard' } }, { say: 'two', replies: [read] }, { command: '/prompter' }]
+  const steps = [
+    { say: 'one' },
+    { open: { preset: 'standard' } },
+    { say: 'two', replies: [read] },
+    { command: '/prompter' },
+  ]
   const play = (presets) => converse({ files, preset: 'cordis', config: { instructions: { presets } }, steps })
   const [ours, none] = [await play(['cordis']), await play([])]
   assertClean(ours)
@@ -26,7 +32,7 @@ test('another preset gets exactly what it would get with no preset listed, and i
   assert.match(ours.commands[0].text, /AGENTS\.md.*built-in loader/)
 })
 
-test('switching on in mid-conversation repeats nothing, and switching off brings the built-in loader back', async () => {
+test('switching on midway repeats nothing, and switching off restores the built-in loader', async () => {
   const run = await converse({
     files,
     steps: [
@@ -50,7 +56,8 @@ test('switching on in mid-conversation repeats nothing, and switching off brings
 
 test('on headless, * takes over and the log holds each text once however often it is touched', async () => {
   const config = { instructions: { presets: ['*'] } }
-  const run = await converse({ files, config, profile: 'headless', steps: [{ say: 'go', replies: [read, read, read] }] })
+  const steps = [{ say: 'go', replies: [read, read, read] }]
+  const run = await converse({ files, config, profile: 'headless', steps })
   assertClean(run)
   assert.deepEqual(counts(run.requests.at(-1), '<GLOBAL>', '<ROOT>', '<RULE>', '<NESTED>'), [1, 1, 1, 1])
   assert.deepEqual(JSON.stringify(run.events).match(/<ROOT>|<NESTED>/g), ['<ROOT>', '<NESTED>'])

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { added, allText, assertCached, assertClean, childRequests, converse, count, mainRequests, textOf } from './lab/index.mjs'
+import {
+  added, allText, assertCached, assertClean, childRequests, converse, count, mainRequests, textOf,
+} from './lab/index.mjs'
 
 const config = { instructions: { presets: ['standard'] } }
 const read = (file_path) => ({ tool: 'read', args: { file_path } })
@@ -9,7 +11,7 @@ const counts = (request, ...texts) => texts.map((text) => count(request, text))
 const news = (previous, request) => added(previous, request).map(textOf).join('\n')
 
 test('every layer and format reaches the model once, when it is due, and returns after any compaction', async () => {
-  const always = ['GLOBAL', 'GLOBAL-RULE', 'PARENT', 'COPILOT', 'IMPORTED', 'ROOT', 'LOCAL'].map((name) => `<${name}>`)
+  const always = ['GLOBAL-RULE', 'GLOBAL', 'PARENT', 'COPILOT', 'IMPORTED', 'ROOT', 'LOCAL'].map((name) => `<${name}>`)
   const touched = ['<NESTED>', '<PYTHON>', '<SHELL>', '<WRITTEN>']
   const run = await converse({
     config,
@@ -57,7 +59,7 @@ test('every layer and format reaches the model once, when it is due, and returns
     '0000', '1100', '1100', '1110', '1111', '1111', '1111', '1111', '1111',
   ])
   const first = allText(requests[0])
-  assert.deepEqual(always.toSorted((a, b) => first.indexOf(a) - first.indexOf(b)), ['<GLOBAL-RULE>', '<GLOBAL>', ...always.slice(2)])
+  assert.deepEqual(always.toSorted((a, b) => first.indexOf(a) - first.indexOf(b)), always)
   assert.match(first, /<ROOT> \{\{ user\.name \}\}/)
   assert.match(first, /Read \.cursor\/rules\/release\.mdc when it is relevant: Releases: how to cut one/)
   assert.deepEqual([requests[0], requests[5]].map((request) => count(request, '<KEYWORD>')), [1, 1])
@@ -116,17 +118,27 @@ test('a cloned repository cannot bring in secrets, and the user learns what was 
   assertClean(run)
   assert.deepEqual(counts(run.requests[0], '<ROOT>', '<MINE>', 'SECRET'), [1, 1, 0])
   const { text } = run.commands[0]
-  for (const refusal of [/CLAUDE\.md.*outside the project/, /key\.md: git ignores it/, /token: it is inside \.git/, /\.env: an \.env/]) {
-    assert.match(text, refusal)
-  }
+  assert.match(text, /CLAUDE\.md.*outside the project/)
+  assert.match(text, /key\.md: git ignores it/)
+  assert.match(text, /token: it is inside \.git/)
+  assert.match(text, /\.env: an \.env/)
   assert.doesNotMatch(text, /types\/node/)
 })
 
 test('over maxBytes the nested file survives, and both model and user learn of the cut', async () => {
   const run = await converse({
     config: { instructions: { presets: ['standard'], maxBytes: 32_768 } },
-    files: { 'repo/AGENTS.md': `<START>${'x'.repeat(40_000)}<END>`, 'repo/pkg/AGENTS.md': '<NESTED>', 'repo/pkg/a': 'a' },
-    steps: [{ say: 'hello', replies: [read('pkg/a')] }, { command: '/compact' }, { say: 'again' }, { command: '/prompter' }],
+    files: {
+      'repo/AGENTS.md': `<START>${'x'.repeat(40_000)}<END>`,
+      'repo/pkg/AGENTS.md': '<NESTED>',
+      'repo/pkg/a': 'a',
+    },
+    steps: [
+      { say: 'hello', replies: [read('pkg/a')] },
+      { command: '/compact' },
+      { say: 'again' },
+      { command: '/prompter' },
+    ],
   })
   assertClean(run)
   for (const request of mainRequests(run).slice(1)) {
