@@ -2,25 +2,12 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { assertCached, assertClean, converse, count, mainRequests, systemText, userTexts } from './lab/index.mjs'
-import { assertAccepted, assertRoomForSystemPrompt, messagesOf, toFormat4 } from './shims/formats.mjs'
+import { assertDemoted, assertLoadable, assertOnce, oursIn } from './shims/checks.mjs'
 import { HOSTS, shim } from './shims/index.mjs'
 
 const STYLE = { name: 'team:style', text: 'Indent with tabs.' }
 const LITERAL = { name: 'mcp:templates', text: 'Write {{ user.name }} as it is.' }
 const read = { tool: 'read', args: { file_path: 'a.txt' } }
-
-const oursIn = (events) =>
-  events.flatMap(messagesOf).filter(({ source }) => toFormat4(source).kind === 'plugin:dsh-prompter')
-
-function assertOnce(requests, text) {
-  assert.ok(requests.length > 0)
-  for (const request of requests) assert.equal(count(request, text), 1, `"${text}" in step ${request.step}`)
-}
-
-function assertDemoted(requests, text) {
-  assertOnce(requests, text)
-  for (const request of requests) assert.ok(!systemText(request).includes(text), `step ${request.step}`)
-}
 
 /** Makes the core throw the next time that it plans a step's messages. */
 const breakNextPlan = {
@@ -37,7 +24,6 @@ const breakNextPlan = {
 
 for (const [version, changes] of Object.entries({ '0.1.0-rc.8': [], ...HOSTS })) {
   const patch = shim(changes)
-  const format = changes.includes('format4') ? 4 : 3
 
   describe(changes.length > 0 ? `as on dsh ${version}` : `on dsh ${version}`, () => {
     test('guidance is in every request once, through changes, compactions and a restart', async () => {
@@ -75,10 +61,8 @@ for (const [version, changes] of Object.entries({ '0.1.0-rc.8': [], ...HOSTS }))
       assertOnce([...mainRequests(run, 6), requests.at(-1)], 'Reread the plan.')
       assertOnce([requests.at(-1)], 'Answer briefly.')
 
-      const ours = oursIn(run.events)
-      assert.deepEqual(new Set(ours.map(({ source }) => source.form)), new Set(['instructions', 'notice']))
-      for (const message of ours) assertAccepted(message, format)
-      assertRoomForSystemPrompt(run.events)
+      assert.deepEqual(new Set(oursIn(run).map(({ source }) => source.form)), new Set(['instructions', 'notice']))
+      assertLoadable(run, changes)
     })
 
     test('a conversation begun without the plugin keeps its system prompt, and a failure loses nothing', async () => {
@@ -104,27 +88,6 @@ for (const [version, changes] of Object.entries({ '0.1.0-rc.8': [], ...HOSTS }))
       assert.ok(userTexts(failed).includes('the question'))
       assert.match(run.output.match(/dsh-prompter: .*/g).join('\n'), /^.*broken on purpose$/)
       assert.deepEqual(userTexts(minimal), ['under a complete prompt'])
-    })
-
-    test('a path that a program in run_code touches brings its prompt', async () => {
-      const code = "await tools.read({ file_path: 'a.txt' })"
-      const run = await converse({
-        patch,
-        preset: 'code',
-        config: { prompts: [{ id: 'txt', text: 'Text files are UTF-8.', trigger: 'always', paths: ['*.txt'] }] },
-        files: { 'repo/a.txt': 'a' },
-        steps: [
-          { say: 'go', replies: [{ tool: 'run_code', args: { code, description: 'Read' } }] },
-          { restart: true },
-          { say: 'again' },
-        ],
-      })
-      assertClean(run)
-      assertCached(run.requests)
-      const [first, ...later] = mainRequests(run)
-      assert.equal(count(first, 'Text files are UTF-8.'), 0)
-      assertOnce(later, 'Text files are UTF-8.')
-      assert.equal(count(later.at(-1), 'no longer applies'), 0)
     })
   })
 }
@@ -190,7 +153,7 @@ test('after an upgrade to format 4, earlier reminders and compactions are still 
   assertClean(run)
   assertDemoted(mainRequests(run), STYLE.text)
   assert.deepEqual(
-    oursIn(run.events).map(({ source }) => source.kind),
+    oursIn(run).map(({ source }) => source.kind),
     ['plugin', 'plugin', 'plugin:dsh-prompter'],
   )
 })
@@ -205,6 +168,7 @@ for (const [change, seam] of Object.entries(UNKNOWN)) {
   test(`a host that lacks ${seam} keeps its full prompt, and the user is told`, async () => {
     const run = await converse({
       patch: shim([change]),
+      config: { bootstrap: { presets: change === 'noPreStep' ? [] : ['*'] }, prompts: [{ text: 'Answer briefly.' }] },
       sections: [STYLE],
       steps: [{ say: 'hello' }, { say: 'again' }, { command: '/prompter' }, { command: '/prompter doctor' }],
     })
@@ -212,7 +176,7 @@ for (const [change, seam] of Object.entries(UNKNOWN)) {
     assertCached(run.requests)
     assertOnce(mainRequests(run), STYLE.text)
     for (const request of mainRequests(run)) assert.ok(systemText(request).includes(STYLE.text))
-    assert.deepEqual(oursIn(run.events), [])
+    assert.deepEqual(oursIn(run), [])
     assert.equal(run.output.split(`lacks ${seam}`).length, 2, run.output)
     for (const { text } of run.commands) assert.ok(text.includes(seam), text)
   })

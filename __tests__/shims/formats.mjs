@@ -17,6 +17,8 @@ export function toFormat4(source) {
   return { ...rest, kind: RENAMED[plugin] ?? `plugin:${plugin}` }
 }
 
+export const isOurs = ({ source }) => toFormat4(source).kind === 'plugin:dsh-prompter'
+
 /** Asserts that a plugin's message is one that a log of this format, and each later migration, accepts. */
 export function assertAccepted(message, format) {
   assert.deepEqual(Object.keys(message).sort(), ['content', 'id', 'role', 'source'])

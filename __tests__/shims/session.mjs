@@ -1,5 +1,5 @@
 // Changes to what a conversation looks like.
-import { assertAccepted, messagesOf, toFormat4 } from './formats.mjs'
+import { assertAccepted, isOurs, messagesOf, toFormat4 } from './formats.mjs'
 import { disguise, disguiseResult, hide, onSession, wrap } from './patching.mjs'
 
 const withFormat = (session, version) => disguise(session, 'header', (header) => ({ ...header, version }))
@@ -51,8 +51,7 @@ export function format4(ctx) {
       event?.type === 'user/message' ? { ...event, data: migrate(event.data) } : event,
     )
     wrap(session, 'append', (append, type, data, ...rest) => {
-      const ours = messagesOf({ type, data }).filter(({ source }) => toFormat4(source).kind === 'plugin:dsh-prompter')
-      for (const message of ours) assertAccepted(message, 4)
+      for (const message of messagesOf({ type, data }).filter(isOurs)) assertAccepted(message, 4)
       return append(type, data, ...rest)
     })
   })

@@ -1,0 +1,106 @@
+// Pins, files, roles, the bootstrap and the web route, through the shims for newer hosts.
+import assert from 'node:assert/strict'
+import { describe, test } from 'node:test'
+import * as lab from './lab/index.mjs'
+import { assertDemoted, assertLoadable, assertOnce } from './shims/checks.mjs'
+import { HOSTS, shim } from './shims/index.mjs'
+
+const { assertCached, assertClean, childRequests, converse, count, mainRequests, systemText, toolNames } = lab
+
+const PIN = 'Keep {{ braces }} as typed.'
+const BOOTSTRAP_PROMPT = 'You are a helpful software engineer assistant.'
+const delegate = { tool: 'subagent', args: { description: 'Work', prompt: 'Look around', run_in_background: false } }
+
+for (const [version, changes] of Object.entries(HOSTS)) {
+  const patch = shim(changes)
+
+  describe(`as on dsh ${version}`, () => {
+    test('pins and instruction files reach a preset listed as code, and follow what its programs touch', async () => {
+      const code = "await tools.read({ file_path: 'src/a.txt' })"
+      const run = await converse({
+        patch,
+        preset: 'code',
+        config: { instructions: { presets: ['code'] } },
+        files: {
+          'repo/AGENTS.md': 'Rule of the house.',
+          'repo/src/a.txt': 'a',
+          'repo/.dsh/rules/text.md': '---\npaths: ["*.txt"]\n---\nText files are UTF-8.',
+        },
+        steps: [
+          { command: `/pin ${PIN}` },
+          { say: 'go', replies: [{ tool: 'run_code', args: { code, description: 'Read' } }] },
+          { restart: true },
+          { say: 'again' },
+          { command: '/compact' },
+          { say: 'once more' },
+        ],
+      })
+      assertClean(run)
+      assertCached(run.requests)
+      assertLoadable(run, changes)
+      const [first, ...later] = mainRequests(run)
+      for (const text of [PIN, 'Rule of the house.']) assertDemoted([first, ...later], text)
+      assert.equal(count(first, 'Text files are UTF-8.'), 0)
+      assertOnce(later, 'Text files are UTF-8.')
+    })
+
+    test('kept pins are in the system prompt, a complete prompt has no pin_add, and the page has a route', async () => {
+      let answer
+      const listPins = async (host) => (answer = await host.api('dsh-prompter/call', { method: 'listPins', input: {} }))
+      const run = await converse({
+        patch,
+        config: { keep: ['deployment:persona', 'pinboard'] },
+        steps: [
+          { command: `/pin ${PIN}` },
+          { say: 'hello' },
+          { open: { preset: 'minimal' } },
+          { say: 'hello' },
+          { call: listPins },
+        ],
+      })
+      assertClean(run)
+      const [standard, minimal] = mainRequests(run)
+      assertOnce([standard, minimal], PIN)
+      assert.ok(systemText(standard).includes(PIN))
+      assert.ok(toolNames(standard).includes('pin_add'))
+      assert.ok(!toolNames(minimal).includes('pin_add'))
+      assert.ok(JSON.stringify(answer.result.value).includes(PIN))
+    })
+
+    test('roles narrow the coordinator from its first request, and leave its subagent wide', async () => {
+      const run = await converse({
+        patch,
+        config: { roles: { presets: ['*'], contexts: { 'sandbox:policy': 'subagent' } } },
+        steps: [{ say: 'go', replies: [delegate] }],
+      })
+      assertClean(run)
+      assertCached(run.requests)
+      assertOnce(mainRequests(run), 'You are a coding agent')
+      for (const main of mainRequests(run)) {
+        assert.ok(toolNames(main).includes('subagent') && !toolNames(main).includes('grep'))
+        for (const text of ['Use the grep tool', 'Current DSH file policy']) assert.equal(count(main, text), 0, text)
+      }
+      for (const text of ['Use the grep tool', 'Current DSH file policy']) assertOnce(childRequests(run), text)
+      assert.ok(toolNames(childRequests(run)[0]).includes('grep'))
+    })
+
+    test('the bootstrap turn has one sentence and two tools, and leaves nothing in the next prompt', async () => {
+      const run = await converse({
+        patch,
+        preset: 'code',
+        config: { bootstrap: { presets: ['code'] } },
+        sections: [{ name: 'team:style', text: 'Indent with tabs.' }],
+        steps: [{ say: 'Fix the build' }],
+      })
+      assertClean(run)
+      assert.doesNotMatch(run.output, /dsh-prompter:/)
+      assertLoadable(run, changes)
+      const [bootstrap, ordinary] = mainRequests(run)
+      assert.equal(systemText(bootstrap), BOOTSTRAP_PROMPT)
+      assert.deepEqual(toolNames(bootstrap), ['bash', 'str_replace_editor'])
+      assert.deepEqual(toolNames(ordinary), ['run_code'])
+      assert.equal(count(ordinary, BOOTSTRAP_PROMPT), 0)
+      for (const text of ['Fix the build', 'Indent with tabs.']) assertDemoted([ordinary], text)
+    })
+  })
+}
