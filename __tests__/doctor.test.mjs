@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import { assertClean, converse } from './lab/index.mjs'
 import { HOSTS, shim } from './shims/index.mjs'
 
+const REPLACED = 'home/.dsh/profiles/web/node_modules/dsh-warm-minimal'
 const SETTINGS = `
 secretKey: 1
 pins: { limit: secret-limit }
@@ -17,9 +18,12 @@ test('the doctor names versions, features and kinds of problem, and nothing that
       prompts: [{ id: 'secret-id', title: 'Secret title', text: 'Secret text.', paths: ['secret/[', '*.md'] }],
       instructions: { presets: ['*'] },
     },
+    patch: [{ insert: [{ id: 'secret-row', name: 'dsh-warm-minimal' }] }],
     sections: [{ name: 'secret:section', text: 'Secret section.' }],
     files: {
       'home/.dsh/prompter/settings.yaml': SETTINGS,
+      [`${REPLACED}/package.json`]: '{ "name": "dsh-warm-minimal", "type": "module" }',
+      [`${REPLACED}/index.js`]: 'export function apply() {}',
       'repo/secret-folder/AGENTS.md': Buffer.from([0x73, 0x00, 0xff, 0xfe, 0xc3]),
     },
     steps: [{ command: '/pin Secret pin.' }, { say: 'secret question' }, { command: '/prompter doctor' }],
@@ -39,6 +43,7 @@ test('the doctor names versions, features and kinds of problem, and nothing that
     '- settings.yaml: a bad value at or under pins.limit',
     '- settings.yaml: a bad value at or under roles.tools',
     '- settings.yaml: an unknown key, or not readable',
+    '- a conflict with dsh-warm-minimal',
     '- a file, pin or prompt (2)',
   ]) {
     assert.ok(text.split('\n').includes(line), `${line}\n\n${text}`)

@@ -110,7 +110,7 @@ export function mountDelivery(prompter) {
   function reportUnknownHost(missing) {
     const list = missing.join(', ')
     const reason = {
-      en: `This dsh is not one that we recognise (it lacks ${list}), so it keeps its full prompt and we send nothing. Update the plugin.`,
+      en: `This dsh lacks ${list}, so it keeps its full prompt and no guidance is sent. Update the plugin.`,
       zh: `无法识别此版本的 dsh（缺少 ${list}），因此保留宿主的完整提示词，插件不发送任何内容。请更新插件。`,
     }
     problems = [{ subject: PACKAGE, reason }]
@@ -123,7 +123,7 @@ export function mountDelivery(prompter) {
    */
   function admit(conversation, messages) {
     if (messages.length === 0) return messages
-    return prompter.features.reduce((admitted, feature) => feature.admit?.(conversation, admitted) ?? admitted, messages)
+    return prompter.features.reduce((kept, feature) => feature.admit?.(conversation, kept) ?? kept, messages)
   }
 
   ctx.on('system-prompt/assemble', demote, { prepend: true })

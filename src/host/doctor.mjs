@@ -4,6 +4,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { findPackageJSON } from 'node:module'
 import { hostFeatures } from './adapter/seams.mjs'
 import { PACKAGE, presetOf } from './adapter/session.mjs'
+import { REPLACED } from './conflicts.mjs'
 import { binaryPath, PLATFORM, VERSION } from './native.mjs'
 import { report } from './report.mjs'
 
@@ -13,7 +14,6 @@ import { report } from './report.mjs'
 /** @import { Prompter } from './prompter.mjs' */
 
 const SHIPPED_PRESETS = ['standard', 'code', 'ptc', 'minimal', 'cordis']
-const PACKAGE_NAME = /^(@[\w.-]+\/)?\w[\w.-]*$/
 
 /**
  * @param {Prompter} prompter
@@ -25,10 +25,11 @@ export async function doctor(prompter, agent) {
   const found = await report(prompter, agent).catch(() => undefined)
   const conversation = prompter.conversationOf(agent)
   const preset = presetOf(ctx, agent)
-  const problems = (found?.problems ?? prompter.problems()).map((problem) => describe(prompter, problem))
+  const problems = (found?.problems ?? prompter.problems()).map((problem) => describe(prompter.config, problem))
+  const place = existsSync(binaryPath(PLATFORM)) ? 'bundled' : 'from the platform package'
   return [
     `${PACKAGE} ${VERSION}, dsh ${hostVersion()}, Node ${process.versions.node}, ${PLATFORM}`,
-    `Binary: ${prompter.native.version()}, ${existsSync(binaryPath(PLATFORM)) ? 'bundled' : 'from the platform package'}`,
+    `Binary: ${prompter.native.version()}, ${place}`,
     `Agent: ${conversation.subagent ? 'subagent' : 'main'}, preset ${presetLabel(preset)}`,
     `State: ${stateOf(conversation)}`,
     `Items: ${found ? tally(found.items.map(kindOf)).join(', ') || 'none' : 'the report failed'}`,
@@ -72,24 +73,23 @@ function kindOf({ origin, state }) {
  * @param {string[]} lines
  */
 function tally(lines) {
-  return [...Map.groupBy(lines, (line) => line)].map(([line, { length }]) => (length > 1 ? `${line} (${length})` : line))
+  const groups = [...Map.groupBy(lines, (line) => line)]
+  return groups.map(([line, { length }]) => (length > 1 ? `${line} (${length})` : line))
 }
 
 /**
  * What kind of problem this is.
- * @param {Prompter} prompter
+ * @param {object} config
  * @param {Problem} problem
  */
-function describe({ ctx, config }, { subject, reason }) {
+function describe(config, { subject, reason }) {
   if (subject === PACKAGE) return 'an internal error or an unrecognised host'
   if (subject === 'bootstrap') return 'a bootstrap turn was skipped'
   if (subject.endsWith('settings.yaml')) {
     const key = knownKey(config, reason.en.split(' ', 1)[0])
     return key ? `settings.yaml: a bad value at or under ${key}` : 'settings.yaml: an unknown key, or not readable'
   }
-  const rows = [...(ctx.get('loader')?.entries() ?? [])]
-  if (PACKAGE_NAME.test(subject) && rows.some((row) => row.options.name === subject)) return `a conflict with ${subject}`
-  return 'a file, pin or prompt'
+  return Object.hasOwn(REPLACED, subject) ? `a conflict with ${subject}` : 'a file, pin or prompt'
 }
 
 /**
