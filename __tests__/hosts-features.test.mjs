@@ -70,17 +70,20 @@ for (const [version, changes] of Object.entries(HOSTS)) {
     test('roles narrow the coordinator from its first request, and leave its subagent wide', async () => {
       const run = await converse({
         patch,
-        config: { roles: { presets: ['*'], contexts: { 'sandbox:policy': 'subagent' } } },
-        steps: [{ say: 'go', replies: [delegate] }],
+        config: { roles: { presets: ['*'], contexts: { weather: 'subagent' } } },
+        steps: [
+          { run: (ctx) => void ctx.systemPrompt.context({ name: 'weather', order: 150, text: 'It is raining.' }) },
+          { say: 'go', replies: [delegate] },
+        ],
       })
       assertClean(run)
       assertCached(run.requests)
       assertOnce(mainRequests(run), 'You are a coding agent')
       for (const main of mainRequests(run)) {
         assert.ok(toolNames(main).includes('subagent') && !toolNames(main).includes('grep'))
-        for (const text of ['Use the grep tool', 'Current DSH file policy']) assert.equal(count(main, text), 0, text)
+        for (const text of ['Use the grep tool', 'It is raining.']) assert.equal(count(main, text), 0, text)
       }
-      for (const text of ['Use the grep tool', 'Current DSH file policy']) assertOnce(childRequests(run), text)
+      for (const text of ['Use the grep tool', 'It is raining.']) assertOnce(childRequests(run), text)
       assert.ok(toolNames(childRequests(run)[0]).includes('grep'))
     })
 

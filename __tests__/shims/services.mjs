@@ -79,7 +79,7 @@ export function workingDirectory(ctx) {
   ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
     const assembly = await next()
     const { cwd: _, ...variables } = assembly.variables
-    const sections = assembly.sections.map((one) => ({ ...one, text: one.text.replace(/ ?Your working directory.*/, '') }))
+    const sections = assembly.sections.map((one) => ({ ...one, text: one.text.replace(/ Your working dir.*/, '') }))
     return { ...assembly, sections, variables }
   })
 }

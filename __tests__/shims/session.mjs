@@ -30,7 +30,8 @@ export function systemMessage(ctx) {
     disguiseResult(session, 'deriveMessages', (messages) => {
       const text = session.log.findLast((event) => event.type === 'request/header')?.data.header.system
       const source = { kind: 'plugin', plugin: '@deepseek-ai/dsh-system-prompt' }
-      return text ? [{ id: 'system', role: 'system', content: [{ type: 'text', text }], source }, ...messages] : messages
+      const system = { id: 'system', role: 'system', content: [{ type: 'text', text }], source }
+      return text ? [system, ...messages] : messages
     })
   })
 }
