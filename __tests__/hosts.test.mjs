@@ -119,6 +119,24 @@ test('a compaction for a model switch is made good in the same request, with not
   assert.ok(userTexts(switched).includes('please deploy'))
 })
 
+test('a section that is dropped midway ends, on a host that would keep an omitted one in force', async () => {
+  const run = await converse({
+    patch: shim(HOSTS['0.2.3']),
+    config: { demote: false },
+    sections: [STYLE],
+    steps: [
+      { say: 'hello' },
+      { write: '../home/.dsh/prompter/settings.yaml', text: `drop: ['${STYLE.name}']` },
+      { say: 'again' },
+    ],
+  })
+  assertClean(run)
+  assert.deepEqual(
+    mainRequests(run).map((request) => count(request, STYLE.text)),
+    [1, 0],
+  )
+})
+
 test('paths are matched in the directory that a conversation has moved to', async () => {
   const run = await converse({
     patch: shim(HOSTS['0.2.2']),
