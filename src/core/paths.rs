@@ -59,12 +59,21 @@ pub fn relative<'a>(base: &str, path: &'a str) -> Option<&'a str> {
 /// A form of a resolved path that is equal for every spelling of it.
 pub fn key(path: &str) -> Cow<'_, str> {
     let trimmed = path.trim_end_matches('/');
-    if is_windows(path) { trimmed.chars().flat_map(char::to_lowercase).collect() } else { trimmed.into() }
+    if is_windows(path) { fold_case(trimmed).into() } else { trimmed.into() }
+}
+
+/// Lower case, one character for one, as Windows compares names.
+pub fn fold_case(text: &str) -> String {
+    text.chars().map(lower).collect()
+}
+
+fn lower(c: char) -> char {
+    c.to_lowercase().next().unwrap_or(c)
 }
 
 fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let mut rest = text.chars();
-    let same = |wanted: char| rest.next().is_some_and(|found| found.to_lowercase().eq(wanted.to_lowercase()));
+    let same = |wanted: char| rest.next().is_some_and(|found| lower(found) == lower(wanted));
     prefix.chars().all(same).then_some(rest.as_str())
 }
 

@@ -1,23 +1,31 @@
-//! Glob syntax, translated to regular expressions over a path relative to the base.
+//! Glob syntax: braces, anchoring and the names between slashes.
 //!
-//! The translation is our own because globset matches bytes: its `?` and `[…]` miss a Chinese character.
+//! It is our own because globset matches bytes: its `?` and `[…]` miss a Chinese character.
 
 use std::str::Chars;
 
+use super::wildcard::Wildcard;
 use crate::core::paths;
 
 const MAX_CHARS: usize = 1024;
 const MAX_ALTERNATIVES: usize = 256;
 
-/// The expression of `**`, which holds for every path.
-pub(super) const EVERYTHING: &str = "";
+/// What one part of a pattern stands for.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Name {
+    Literal(String),
+    Wild(Wildcard),
+    /// `**`: any number of names, or none.
+    Any,
+}
 
 /// One glob, with its braces expanded.
+#[derive(Debug)]
 pub(super) struct Glob {
     /// It began with `!`: a match takes a path out.
     pub excludes: bool,
-    /// Each matches a relative path in which every name, the first included, follows a `/`.
-    pub expressions: Vec<String>,
+    /// Each is accepted by [`names`].
+    pub patterns: Vec<String>,
 }
 
 impl Glob {
@@ -27,8 +35,13 @@ impl Glob {
             return Err(format!("it is longer than {MAX_CHARS} characters"));
         }
         let (excludes, glob) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
-        let alternatives = expand(&mut with_forward_slashes(glob).chars(), false)?;
-        Ok(Self { excludes, expressions: alternatives.iter().map(|glob| translate(glob)).collect::<Result<_, _>>()? })
+        let mut patterns = expand(&mut with_forward_slashes(glob).chars(), false)?;
+        patterns.iter().try_for_each(|pattern| names(pattern).map(drop))?;
+        // Routers name folders `[id]`, so brackets also stand for themselves.
+        let with_classes = patterns.iter().filter(|pattern| pattern.contains('[') && !pattern.contains(r"\["));
+        let literal: Vec<_> = with_classes.map(|pattern| pattern.replace('[', r"\[")).collect();
+        patterns.extend(literal);
+        Ok(Self { excludes, patterns })
     }
 }
 
@@ -93,79 +106,27 @@ fn expand(chars: &mut Chars, nested: bool) -> Result<Vec<String>, String> {
     Ok(finished)
 }
 
-fn translate(glob: &str) -> Result<String, String> {
-    if glob.is_empty() {
+/// The names that a path relative to the base must have, to match a pattern that has no braces.
+pub(super) fn names(pattern: &str) -> Result<Vec<Name>, String> {
+    if pattern.is_empty() {
         return Err("it is empty".into());
     }
-    let mut names: Vec<_> = glob.split('/').filter(|name| !matches!(*name, "" | ".")).collect();
-    if names.contains(&"..") || glob.starts_with("~/") || paths::is_windows(glob) {
+    let mut parts: Vec<_> = pattern.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if parts.contains(&"..") || pattern.starts_with("~/") || paths::is_windows(pattern) {
         return Err("it must be relative to the project and stay inside it".into());
     }
-    if !glob.contains('/') && glob != "." {
-        names.insert(0, "**");
+    if !pattern.contains('/') && pattern != "." {
+        parts.insert(0, "**");
     }
     // What is named outright may be a folder, and then stands for everything in it.
-    if glob.ends_with('/') || names.last().is_none_or(|name| !name.contains(['*', '?'])) {
-        names.push("**");
+    if pattern.ends_with('/') || parts.last().is_none_or(|part| !part.contains(['*', '?'])) {
+        parts.push("**");
     }
-    names.dedup_by(|a, b| *a == "**" && *b == "**");
-    if names == ["**"] {
-        return Ok(EVERYTHING.into());
-    }
-
-    let mut expression = String::from("(?s)^");
-    for name in names {
-        if name == "**" {
-            expression.push_str("(?:/(?-u:.)*)?");
-        } else {
-            expression.push('/');
-            translate_name(name, &mut expression)?;
-        }
-    }
-    Ok(expression + "$")
-}
-
-fn translate_name(name: &str, expression: &mut String) -> Result<(), String> {
-    let mut chars = name.chars();
-    while let Some(c) = chars.next() {
-        match c {
-            '*' => expression.push_str("(?-u:[^/])*"),
-            '?' => expression.push_str("[^/]"),
-            '[' => expression.push_str(&translate_class(&mut chars)?),
-            '\\' => expression.extend(chars.next().map(literal)),
-            _ => expression.push_str(&literal(c)),
-        }
-    }
-    Ok(())
-}
-
-/// Reads up to the closing `]`. The class also matches its own text, since routers name folders `[id]`.
-fn translate_class(chars: &mut Chars) -> Result<String, String> {
-    let rest = chars.as_str();
-    let start = usize::from(rest.starts_with(['!', '^']));
-    let (length, _) = rest[start..].char_indices().skip(1).find(|&(_, c)| c == ']').ok_or("a `[` is never closed")?;
-    let (text, after) = rest.split_at(start + length + 1);
-    *chars = after.chars();
-
-    let members: Vec<char> = text[start..start + length].chars().collect();
-    let mut members = members.as_slice();
-    let mut class = String::from(if start == 1 { "^" } else { "" });
-    loop {
-        members = match *members {
-            // A backward range is a name such as `[user-id]`, and stands for its three characters.
-            [low, '-', high, ref others @ ..] if low <= high => {
-                class += &format!("{}-{}", literal(low), literal(high));
-                others
-            }
-            [only, ref others @ ..] => {
-                class += &literal(only);
-                others
-            }
-            [] => return Ok(format!(r"(?:[[{class}]&&[^/]]|\[{})", regex::escape(text))),
-        };
-    }
-}
-
-fn literal(c: char) -> String {
-    regex::escape(c.encode_utf8(&mut [0; 4]))
+    parts.dedup_by(|a, b| *a == "**" && *b == "**");
+    let name = |part: &str| match part {
+        "**" => Ok(Name::Any),
+        _ if part.contains(['*', '?', '[', '\\']) => Wildcard::parse(part).map(Name::Wild),
+        _ => Ok(Name::Literal(part.into())),
+    };
+    parts.into_iter().map(name).collect()
 }

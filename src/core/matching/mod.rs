@@ -6,8 +6,10 @@ mod shell;
 #[cfg(test)]
 mod tests;
 mod touches;
+mod trie;
 mod trivial;
 mod watch;
+mod wildcard;
 
 pub use glob::{check_glob, split_globs};
 pub use touches::{TOUCHING_TOOLS, touched_paths};

@@ -105,6 +105,10 @@ fn globs_match_as_documented() {
         ("app/[[...slug]]/*", "app/[[...slug]]/page.tsx", true),
         (r"app/\[id\]/*", "app/[id]/page.tsx", true),
         ("app/(shop)/*", "app/(shop)/page.tsx", true),
+        ("*a*b", "xaab", true),
+        ("a*b*c", "abcb", false),
+        ("[]a-].md", "-.md", true),
+        ("**/a/**/b", "a/x/a/b", true),
         ("!*.md", "a.ts", true),
         ("!*.md", "a.md", false),
     ] {
@@ -161,9 +165,9 @@ fn a_bad_glob_is_reported_and_the_others_work() {
 #[test]
 fn globs_past_the_shared_limit_are_refused() {
     let large = "{a,b}".repeat(8) + &"*x".repeat(400);
-    let (matcher, bad) = Matcher::compile(&[globs(&[large.as_str(); 4], None)]);
+    let (matcher, bad) = Matcher::compile(&[globs(&[large.as_str(); 6], None)]);
     assert!(matcher.watches_paths());
-    assert!(matches!(&bad[..], [bad] if bad.cause.contains("4 MiB")));
+    assert!(matches!(&bad[..], [bad] if bad.cause.contains("1 MiB")));
 }
 
 #[test]
@@ -231,7 +235,21 @@ fn a_huge_command_gives_a_bounded_answer() {
 
 proptest! {
     #[test]
-    fn any_accepted_glob_compiles(glob in r"[-a中İ*?\[\]{},!^&~:/\\. ]{0,12}", path in "[a中İ/]{0,6}") {
+    fn a_glob_matches_as_its_regular_expression_does(
+        parts in prop::collection::vec(r"\*\*|(\*?([a中?]|\[!?中\])){0,2}\*?\?", 1..4),
+        path in "[a中]{1,3}(/[a中]{1,3}){0,3}",
+    ) {
+        let translate = |part: &String| match part.as_str() {
+            "**" => "(/.+)?".into(),
+            _ => format!("/{}", part.replace("[!", "[^/").replace('*', "[^/]*").replace('?', "[^/]")),
+        };
+        let expression = regex::Regex::new(&format!("^{}$", parts.iter().map(translate).collect::<String>())).unwrap();
+        let hits = touched(&[globs(&[&format!("/{}", parts.join("/"))], None)], &format!("/repo/{path}"), "/repo");
+        prop_assert_eq!(!hits.is_empty(), expression.is_match(&format!("/{path}")));
+    }
+
+    #[test]
+    fn a_refused_glob_matches_nothing(glob in r"[-a中İ*?\[\]{},!^&~:/\\. ]{0,12}", path in "[a中İ/]{0,6}") {
         let conditions = [globs(&[&glob], None)];
         let hits = touched(&conditions, &format!("C:/İ/{path}"), "C:/İ");
         prop_assert!(hits.is_empty() || check_glob(&glob).is_ok());

@@ -1,36 +1,49 @@
-//! Finds the items whose globs match a path, at a cost that follows the path's depth and not the number of bases.
+//! Finds the items whose globs match a path.
 
-use std::collections::HashMap;
-
-use indexmap::IndexMap;
 use once_cell::sync::OnceCell;
-use regex::bytes::{RegexSet, RegexSetBuilder};
 
-use super::glob::{EVERYTHING, Glob};
+use super::glob::{self, Glob, Name};
+use super::trie::Trie;
 use super::{BadGlob, Conditions};
 use crate::core::paths;
 
 /// Bounds the memory of one matcher, however many globs come just under their own limits.
-const MAX_EXPRESSION_BYTES: usize = 4 << 20;
+const MAX_PATTERN_BYTES: usize = 1 << 20;
+
+/// The first name of every pattern that has no base. A resolved path starts with a drive or an empty name instead.
+const WORKSPACE: &str = ".";
 
 #[derive(Debug, Default)]
 pub(super) struct Watches {
-    in_workspace: Folder,
-    /// By the [`paths::key`] of the base.
-    in_base: HashMap<String, Folder>,
+    watches: Vec<Watch>,
+    /// Each is built at its first touch: one for paths whose case matters, and one for Windows paths.
+    tries: [OnceCell<Trie<Hit>>; 2],
+}
+
+#[derive(Debug)]
+struct Watch {
+    item: usize,
+    /// The [`paths::key`] of the base, or [`WORKSPACE`].
+    base: String,
+    globs: Vec<Glob>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Hit {
+    item: usize,
+    excludes: bool,
 }
 
 impl Watches {
     pub fn compile(conditions: &[&Conditions]) -> (Self, Vec<BadGlob>) {
-        let mut watches = Self::default();
-        let mut bad = Vec::new();
-        let mut room = MAX_EXPRESSION_BYTES;
-        for (index, conditions) in conditions.iter().enumerate() {
+        let (mut watches, mut bad) = (Vec::new(), Vec::new());
+        let mut room = MAX_PATTERN_BYTES;
+        for (item, conditions) in conditions.iter().enumerate() {
             let mut globs = Vec::new();
             for glob in &conditions.paths {
                 match parse_within(glob, &mut room) {
                     Ok(parsed) => globs.push(parsed),
-                    Err(cause) => bad.push(BadGlob { index, glob: glob.clone(), cause }),
+                    Err(cause) => bad.push(BadGlob { index: item, glob: glob.clone(), cause }),
                 }
             }
             if globs.is_empty() {
@@ -38,81 +51,55 @@ impl Watches {
             }
             // Exclusions alone mean "everything else".
             if globs.len() == conditions.paths.len() && globs.iter().all(|glob| glob.excludes) {
-                globs.push(Glob { excludes: false, expressions: vec![EVERYTHING.into()] });
+                globs.push(Glob { excludes: false, patterns: vec!["**".into()] });
             }
-            let folder = match &conditions.base {
-                Some(base) => watches.in_base.entry(paths::key(base).into_owned()).or_default(),
-                None => &mut watches.in_workspace,
-            };
-            globs.into_iter().for_each(|glob| folder.add(index, glob));
+            let base = conditions.base.as_deref().map_or(WORKSPACE.into(), paths::key).into_owned();
+            watches.push(Watch { item, base, globs });
         }
-        (watches, bad)
+        (Self { watches, ..Self::default() }, bad)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.in_workspace.watchers.is_empty() && self.in_base.is_empty()
+        self.watches.is_empty()
     }
 
     pub fn find(&self, path: &str, workspace: &str) -> Vec<usize> {
         let any_case = paths::is_windows(path);
+        let trie = self.tries[usize::from(any_case)].get_or_init(|| self.build(any_case));
         let key = paths::key(path);
-        let mut found = Vec::new();
-        if paths::relative(workspace, path).is_some() {
-            self.in_workspace.find(&key[paths::key(workspace).len()..], any_case, &mut found);
-        }
-        for end in key.match_indices('/').map(|(at, _)| at).chain([key.len()]) {
-            if let Some(folder) = self.in_base.get(&key[..end]) {
-                folder.find(&key[end..], any_case, &mut found);
-            }
+        let mut hits: Vec<Hit> = trie.find(key.split('/')).copied().collect();
+        if let Some(below) = paths::relative(workspace, &key) {
+            hits.extend(trie.find([WORKSPACE].into_iter().chain(below.split_terminator('/'))));
         }
         // Within an item an exclusion sorts first, so it is the one that stays.
-        found.sort_unstable_by_key(|watcher| (watcher.item, !watcher.excludes));
-        found.dedup_by_key(|watcher| watcher.item);
-        found.iter().filter(|watcher| !watcher.excludes).map(|watcher| watcher.item).collect()
+        hits.sort_unstable_by_key(|hit| (hit.item, !hit.excludes));
+        hits.dedup_by_key(|hit| hit.item);
+        hits.iter().filter(|hit| !hit.excludes).map(|hit| hit.item).collect()
+    }
+
+    fn build(&self, any_case: bool) -> Trie<Hit> {
+        let mut trie = Trie::new();
+        for Watch { item, base, globs } in &self.watches {
+            for Glob { excludes, patterns } in globs {
+                let names = |pattern: &String| match any_case {
+                    true => glob::names(&paths::fold_case(pattern)),
+                    false => glob::names(pattern),
+                };
+                for names in patterns.iter().flat_map(names) {
+                    let base = base.split('/').map(|name| Name::Literal(name.into()));
+                    trie.insert(base.chain(names), Hit { item: *item, excludes: *excludes });
+                }
+            }
+        }
+        trie
     }
 }
 
 fn parse_within(glob: &str, room: &mut usize) -> Result<Glob, String> {
     let glob = Glob::parse(glob)?;
-    let size = glob.expressions.iter().map(String::len).sum();
+    let size = glob.patterns.iter().map(String::len).sum();
     *room = room
         .checked_sub(size)
-        .ok_or_else(|| format!("all the globs together compile to more than {} MiB", MAX_EXPRESSION_BYTES >> 20))?;
+        .ok_or_else(|| format!("all the globs together expand to more than {} MiB", MAX_PATTERN_BYTES >> 20))?;
     Ok(glob)
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Watcher {
-    item: usize,
-    excludes: bool,
-}
-
-/// The globs that share a base.
-#[derive(Debug, Default)]
-struct Folder {
-    /// By expression.
-    watchers: IndexMap<String, Vec<Watcher>>,
-    /// Built at the first touch below this base: one that minds case and one that does not.
-    sets: [OnceCell<RegexSet>; 2],
-}
-
-impl Folder {
-    fn add(&mut self, item: usize, glob: Glob) {
-        for expression in glob.expressions {
-            self.watchers.entry(expression).or_default().push(Watcher { item, excludes: glob.excludes });
-        }
-    }
-
-    /// `below` is empty for the base itself, and otherwise starts with `/`.
-    fn find(&self, below: &str, any_case: bool, found: &mut Vec<Watcher>) {
-        if self.watchers.keys().all(|expression| expression == EVERYTHING) {
-            return found.extend(self.watchers.values().flatten());
-        }
-        let set = self.sets[usize::from(any_case)].get_or_init(|| {
-            let mut builder = RegexSetBuilder::new(self.watchers.keys());
-            builder.case_insensitive(any_case).size_limit(usize::MAX).dfa_size_limit(16 << 20);
-            builder.build().expect("every glob translates to a valid expression")
-        });
-        found.extend(set.matches(below.as_bytes()).into_iter().flat_map(|index| &self.watchers[index]));
-    }
 }

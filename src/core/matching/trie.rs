@@ -1,0 +1,79 @@
+//! Many patterns in one tree of names. A path is walked once, and meets only the patterns that start as it does.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::glob::Name;
+use super::wildcard::Wildcard;
+
+#[derive(Debug)]
+pub(super) struct Trie<T> {
+    /// The root is first. Edges are indexes.
+    nodes: Vec<Node<T>>,
+}
+
+#[derive(Debug)]
+struct Node<T> {
+    literal: HashMap<String, usize>,
+    wild: IndexMap<Wildcard, usize>,
+    any: Option<usize>,
+    /// It was reached by `**`, and so takes any further name.
+    repeats: bool,
+    /// Of the patterns that end here.
+    values: Vec<T>,
+}
+
+impl<T> Node<T> {
+    fn new(repeats: bool) -> Self {
+        Self { literal: HashMap::new(), wild: IndexMap::new(), any: None, repeats, values: Vec::new() }
+    }
+}
+
+impl<T> Trie<T> {
+    pub fn new() -> Self {
+        Self { nodes: vec![Node::new(false)] }
+    }
+
+    pub fn insert(&mut self, pattern: impl IntoIterator<Item = Name>, value: T) {
+        let mut at = 0;
+        for name in pattern {
+            let (fresh, repeats) = (self.nodes.len(), name == Name::Any);
+            let node = &mut self.nodes[at];
+            at = *match name {
+                Name::Literal(text) => node.literal.entry(text).or_insert(fresh),
+                Name::Wild(wildcard) => node.wild.entry(wildcard).or_insert(fresh),
+                Name::Any => node.any.get_or_insert(fresh),
+            };
+            if at == fresh {
+                self.nodes.push(Node::new(repeats));
+            }
+        }
+        self.nodes[at].values.push(value);
+    }
+
+    /// The values of the patterns that match the whole of `path`.
+    pub fn find<'a>(&self, path: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &T> {
+        let mut live = self.with_empty_any(vec![0]);
+        for name in path {
+            let mut next = Vec::new();
+            for (at, node) in live.into_iter().map(|at| (at, &self.nodes[at])) {
+                next.extend(node.repeats.then_some(at));
+                next.extend(node.literal.get(name));
+                next.extend(node.wild.iter().filter(|(wildcard, _)| wildcard.matches(name)).map(|(_, to)| to));
+            }
+            live = self.with_empty_any(next);
+        }
+        live.into_iter().flat_map(|at| &self.nodes[at].values)
+    }
+
+    /// Adds the nodes that are one `**` further, since it may stand for no name. Two never follow each other.
+    fn with_empty_any(&self, mut live: Vec<usize>) -> Vec<usize> {
+        for index in 0..live.len() {
+            live.extend(self.nodes[live[index]].any);
+        }
+        live.sort_unstable();
+        live.dedup();
+        live
+    }
+}
