@@ -25,7 +25,7 @@ export function ItemTable({ items }: { items: Row[] }) {
       {rows.length === 0 ? (
         <p className="dp-empty">{empty}</p>
       ) : (
-        <Paged entries={rows}>
+        <Paged entries={rows} pageSize={40}>
           {(shown) => (
             <table className="dp-table">
               <thead>

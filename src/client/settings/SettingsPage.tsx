@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState, useSyncExternalStore } from 'react'
+import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
 import type { Problem } from '../../host/web-api'
 import { useSay } from '../language'
 import { Loaded } from '../ui/Loaded'
@@ -46,6 +46,12 @@ export function SettingsPage({ editor }: { editor: Editor }) {
     return () => removeEventListener('focus', editor.load)
   }, [editor])
 
+  const page = useRef<HTMLDivElement>(null)
+  const [refusedSaves, setRefusedSaves] = useState(0)
+  useEffect(() => {
+    if (refusedSaves > 0) page.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus()
+  }, [refusedSaves])
+
   const tabs = TAB_IDS.map((id) => ({
     id,
     label: say(TABS[id]),
@@ -58,11 +64,11 @@ export function SettingsPage({ editor }: { editor: Editor }) {
     const [first] = editor.getState().refused
     if (!first) return
     setActive(tabOf(first) ?? active)
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('.dp-settings [aria-invalid="true"]')?.focus())
+    setRefusedSaves((count) => count + 1)
   }
 
   return (
-    <div className="dp-settings dp-stack">
+    <div className="dp-settings dp-stack" ref={page}>
       <div className="dp-line">
         <h2 className="dp-grow">{say('Guidance', '指引')}</h2>
         {draft && (

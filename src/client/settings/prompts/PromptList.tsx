@@ -3,6 +3,7 @@ import type { Prompt } from '../../../host/web-api'
 import { useSay } from '../../language'
 import { Filter, passes } from '../../ui/Filter'
 import { Group } from '../../ui/Group'
+import { Paged } from '../../ui/Paged'
 import { useForm } from '../editor'
 import { isWithin } from '../paths'
 import { PromptRow, type RowAction } from './PromptRow'
@@ -72,12 +73,14 @@ export function PromptList() {
     setFocus({ index: prompts.length, selector: 'input' })
   }
 
-  const rows = prompts.flatMap((prompt, index) => {
-    const { id = '', title, text, keywords, paths } = prompt
-    if (index !== open && !passes(filter, id, title, text, ...keywords, ...paths)) return []
+  const inUse = (index: number) => index === open || index === focus?.index
+  const rows = [...prompts.entries()].filter(([index, { id = '', title, text, keywords, paths }]) => {
+    return index === open || passes(filter, id, title, text, ...keywords, ...paths)
+  })
+  const draw = ([index, prompt]: [number, Prompt]) => {
     const state = { open: index === open, last: index === prompts.length - 1, refused: isRefused(index) }
     return <PromptRow key={index} {...{ prompt, index, onAction }} {...state} />
-  })
+  }
   const actions = (
     <>
       {prompts.length >= LONG_LIST && <Filter value={typed} onChange={setTyped} />}
@@ -89,9 +92,13 @@ export function PromptList() {
 
   return (
     <Group title={say('Your prompts', '你的提示词')} actions={actions}>
-      <ul className="dp-list" ref={list}>
-        {rows}
-      </ul>
+      <Paged entries={rows} pageSize={25}>
+        {(shown) => (
+          <ul className="dp-list" ref={list}>
+            {rows.filter(([index], position) => position < shown.length || inUse(index)).map(draw)}
+          </ul>
+        )}
+      </Paged>
       {rows.length === 0 && (
         <p className="dp-empty">
           {filter
