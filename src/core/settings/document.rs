@@ -2,7 +2,6 @@
 
 use serde_json::{Map, Value};
 
-use super::file::{MAX_BYTES, too_large};
 use crate::core::note::Note;
 use crate::core::text;
 
@@ -34,9 +33,6 @@ pub fn render(document: &Document) -> Result<String, Note> {
         return Ok(HEADER.into());
     }
     let text = serde_saphyr::to_string(document).map(|yaml| format!("{HEADER}{yaml}")).unwrap_or_default();
-    if text.len() as u64 > MAX_BYTES {
-        return Err(too_large());
-    }
     if parse(text.as_bytes()).as_ref() != Ok(document) {
         return Err(note!("These settings cannot be written as YAML.", "这些设置无法写成 YAML。"));
     }

@@ -2,24 +2,29 @@
 
 mod document;
 mod edit;
-mod file;
 #[cfg(test)]
 mod tests;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
+use std::time::Duration;
+use std::{fs, io};
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::document::Document;
-use self::file::{Snapshot, Stamp};
 use super::engine::Engine;
 use super::note::{Note, Problem};
+use super::pins::disk::{self, Stamp, Writer};
+
+/// A save holds the lock for milliseconds, and waits for it on the host's only thread.
+const LOCK_WAIT: Duration = Duration::from_secs(1);
 
 /// Keeps an engine's configuration in step with the file.
 pub struct Store {
     path: PathBuf,
-    /// The engine's row, as JSON.
+    /// The engine's row, as JSON. The revision covers it, or a draft begun under another would store its values.
     row: String,
     /// What the file looked like when it was last read, if that can be relied on to tell a change.
     stamp: Option<Stamp>,
@@ -85,7 +90,10 @@ impl Store {
             Ok(wanted) => wanted,
             Err(refused) => return Ok(Outcome::Refused { refused }),
         };
-        let _lock = file::lock(&self.path)?;
+        let path = self.path.clone();
+        let unwritable =
+            |error: io::Error| note!("{} cannot be written: {error}.", "无法写入 {}：{error}。", path.display());
+        let writer = Writer::open(&path, "lock", LOCK_WAIT).map_err(unwritable)?;
         let old = self.read(engine);
         if self.status.broken {
             return Err(note!("Fix or delete the settings file first.", "请先修复或删除设置文件。"));
@@ -99,9 +107,12 @@ impl Store {
             // A save cannot keep comments or layout, so a file that was written by hand is kept beside the new one.
             let by_hand = !old.is_empty() && !document::render(&self.document).is_ok_and(|ours| ours.as_bytes() == old);
             if by_hand {
-                file::replace(&self.path.with_extension("yaml.bak"), &old)?;
+                let backup = path.with_extension("yaml.bak");
+                // The copy of a read-only file could not be written over.
+                let _ = fs::remove_file(&backup);
+                fs::copy(&path, backup).map_err(unwritable)?;
             }
-            file::replace(&self.path, text.as_bytes())?;
+            writer.replace(text.as_bytes()).map_err(unwritable)?;
             self.read(engine);
         }
         Ok(Outcome::Saved)
@@ -109,8 +120,12 @@ impl Store {
 
     /// Reads the file, puts it in force if it is new, and returns its bytes.
     fn read(&mut self, engine: &mut Engine) -> Vec<u8> {
-        let Snapshot { stamp, revision, bytes } = Snapshot::take(&self.path, &self.row);
-        self.stamp = stamp;
+        let stamp = Stamp::of(&self.path);
+        let bytes = disk::read(&self.path).map_err(|error| note!("It cannot be read: {error}.", "无法读取：{error}。"));
+        // A change of permissions leaves the stamp as it was.
+        self.stamp = stamp.filter(|_| bytes.is_ok());
+        let content = (&self.row, bytes.as_ref().map_err(|reason| &reason.en));
+        let revision = format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(content));
         if revision != self.status.revision {
             let parsed = bytes.as_deref().map_err(Note::clone).and_then(document::parse);
             let broken = parsed.is_err();

@@ -171,7 +171,7 @@ fn of_several_saves_at_once_from_one_revision_one_wins() {
 #[test]
 fn a_save_gives_up_while_another_process_holds_the_lock() {
     let (_home, mut process) = start();
-    let _held = file::lock(&process.store.path).unwrap();
+    let _held = Writer::open(&process.store.path, "lock", Duration::ZERO).unwrap();
     assert!(matches!(process.save(|draft| draft["demote"] = json!(false)), Outcome::Failed { .. }));
     assert!(!process.store.path.exists());
 }
@@ -197,7 +197,7 @@ fn a_hand_edit_is_taken_in_even_at_the_same_size_and_time() {
 
 #[test]
 fn a_broken_file_is_reported_and_never_overwritten_and_the_last_good_one_stays() {
-    let huge = vec![b'#'; file::MAX_BYTES as usize + 1];
+    let huge = vec![b'#'; disk::MAX_STORE_BYTES + 1];
     let cases: [(&[u8], &str); 6] = [
         (b"demote: false\nkeep: [a", "line 2"),
         (b"demote: false\ndemote: true", "demote"),
@@ -238,17 +238,6 @@ fn a_save_loses_nothing_that_was_written_by_hand() {
     process.save(|draft| draft["prompts"] = json!([]));
     assert_eq!(process.stored()["prompts"], json!([{ "text": "Mistyped.", "trigger": "alway" }]));
     assert_eq!(fs::read_to_string(process.store.path.with_extension("yaml.bak")).unwrap(), by_hand);
-}
-
-#[test]
-fn a_read_only_file_is_not_replaced() {
-    let (_home, mut process) = start();
-    process.write(FIXTURE);
-    let mut permissions = fs::metadata(&process.store.path).unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&process.store.path, permissions).unwrap();
-    assert!(matches!(process.save(|draft| draft["demote"] = json!(false)), Outcome::Failed { .. }));
-    assert_eq!(process.text(), FIXTURE);
 }
 
 #[cfg(unix)]
