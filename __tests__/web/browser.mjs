@@ -5,6 +5,7 @@ import { chromium } from 'playwright-core'
 import { startHost } from '../lab/index.mjs'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
+const READER = { locale: 'en-US', viewport: { width: 1280, height: 800 }, reducedMotion: 'reduce' }
 
 function findChromium() {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)))
@@ -26,13 +27,15 @@ export async function startSite(options) {
 
   /** Opens the host's page as another user would. `prepare` is given the page before it loads. */
   async function visit({ prepare, ...context } = {}) {
-    const page = await browser.newPage({ locale: 'en-US', viewport: { width: 1360, height: 900 }, ...context })
+    const page = await browser.newPage({ ...READER, ...context })
     page.setDefaultTimeout(60_000)
     page.on('pageerror', (error) => errors.push(error))
     const welcome = page.getByRole('button', { name: /^(Continue|继续)$/ })
     await page.addLocatorHandler(welcome, () => welcome.click())
     await prepare?.(page)
     await page.goto(host.url)
+    // With no GPU, the host's blurs cost more than everything else in a test.
+    await page.addStyleTag({ content: '* { backdrop-filter: none !important; filter: none !important }' })
     return page
   }
 
@@ -73,3 +76,11 @@ export async function say({ host }, page, text, { replies = [], children } = {})
   await page.getByText(answer, { exact: true }).waitFor()
   return host.requests.findLast(({ child, compaction }) => !child && !compaction)
 }
+
+export async function newConversation(page) {
+  await page.getByText('New Session', { exact: true }).first().click()
+  await page.getByPlaceholder('Describe what you want to build').waitFor()
+}
+
+/** Text that would set `window.injected` if it were ever taken for markup. */
+export const MARKUP = '<img src=x onerror="window.injected=true"> **{{ user.name }}**'
