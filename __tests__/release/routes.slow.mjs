@@ -29,6 +29,25 @@ async function clone() {
 
 const gitUrl = async () => `git+${pathToFileURL(await clone())}`
 
+// These come first: they compile the dependencies, and the lab gives `dsh plugin` only five minutes.
+test('npm builds from a git URL, and the result demotes', async () => {
+  const project = scratch()
+  lay(project, { 'package.json': '{}' })
+  await run('npm', ['install', await gitUrl()], { cwd: project, env: compiling })
+  await assertDemotes({ plugin: join(project, 'node_modules/dsh-prompter') })
+})
+
+test('after `npm ci`, a fresh clone demotes when linked, and so does its `npm pack`', async () => {
+  const cwd = await clone()
+  await run('npm', ['ci'], { cwd, env: compiling })
+  await assertDemotesUntilRemoved({ install: [`link:${cwd}`] })
+  assert.ok(readdirSync(cwd).includes('index.mjs'), 'removal deleted the checkout')
+
+  await run('npm', ['pack'], { cwd, env: compiling })
+  await assertDemotes({ install: [join(cwd, TARBALL)] })
+  assert.equal(await run('git', ['status', '--porcelain'], { cwd }), '')
+})
+
 for (const major of [10, 11, 12]) {
   describe(`dsh plugin add on pnpm ${major}`, () => {
     const prefix = join(labDir, `pnpm-${major}`)
@@ -71,21 +90,3 @@ for (const major of [10, 11, 12]) {
     })
   })
 }
-
-test('npm builds from a git URL, and the result demotes', async () => {
-  const project = scratch()
-  lay(project, { 'package.json': '{}' })
-  await run('npm', ['install', await gitUrl()], { cwd: project, env: compiling })
-  await assertDemotes({ plugin: join(project, 'node_modules/dsh-prompter') })
-})
-
-test('after `npm ci`, a fresh clone demotes when linked, and so does its `npm pack`', async () => {
-  const cwd = await clone()
-  await run('npm', ['ci'], { cwd, env: compiling })
-  await assertDemotesUntilRemoved({ install: [`link:${cwd}`] })
-  assert.ok(readdirSync(cwd).includes('index.mjs'), 'removal deleted the checkout')
-
-  await run('npm', ['pack'], { cwd, env: compiling })
-  await assertDemotes({ install: [join(cwd, TARBALL)] })
-  assert.equal(await run('git', ['status', '--porcelain'], { cwd }), '')
-})
