@@ -22,7 +22,7 @@ const hasKeys = (type, keys) =>
   `void (${JSON.stringify(Object.fromEntries(keys.map((key) => [key, 0])))} satisfies Record<keyof ${type}, 0>)`
 
 test('the tarball demotes through `dsh plugin add`, and its conversation reopens after removal', async () => {
-  await assertDemotesUntilRemoved({ install: [tarball] })
+  await assertDemotesUntilRemoved({ install: [tarball], config: { position: 'after' } })
 })
 
 test('the tarball holds its binary, and needs no script and no other package', async () => {
