@@ -1,7 +1,7 @@
 import type { Prompt, ResolvedConfig } from './src/binding/config.js'
 
 export type { Audience, Trigger } from './src/binding/config.js'
-export type * from './src/host/instructions-service.js'
+export type * from './src/host/instructions/service.js'
 
 /** A prompt as a row writes it: only `text` is required. */
 export type PromptConfig = Partial<Prompt> & Pick<Prompt, 'text'>

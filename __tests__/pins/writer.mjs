@@ -2,7 +2,7 @@
 // Usage: node writer.mjs STORE NAME ROUNDS [UID]
 import { writeSync } from 'node:fs'
 import { loadNative } from '../../src/host/native.mjs'
-import { Pins } from '../../src/host/pins-store.mjs'
+import { Pins } from '../../src/host/pins/store.mjs'
 import { homes } from '../../src/host/prompter.mjs'
 
 const [dataPath, name, rounds, uid] = process.argv.slice(2)

@@ -1,4 +1,4 @@
-import type { InstructionFiles } from '../host/instructions-service.js'
+import type { InstructionFiles } from '../host/instructions/service.js'
 import type { Conversation } from './conversation.js'
 import type { Engine } from './engine.js'
 

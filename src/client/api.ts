@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react'
-import type { Answer, Api, Note } from '../host/web-api'
+import type { Answer, Api, Note } from '../host/web/api'
 import type { Rpc } from './host'
 
 export type Method = keyof Api

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react'
-import type { Note } from '../host/web-api'
+import type { Note } from '../host/web/api'
 
 export type Language = keyof Note
 

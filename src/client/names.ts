@@ -1,5 +1,5 @@
 // The words for the engine's values.
-import type { Audience, Note, Origin, Preset } from '../host/web-api'
+import type { Audience, Note, Origin, Preset } from '../host/web/api'
 import type { Say } from './language'
 
 export const AUDIENCES: Record<Audience, Note> = {

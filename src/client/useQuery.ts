@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react'
-import type { Note } from '../host/web-api'
+import type { Note } from '../host/web/api'
 import { type Input, type Method, type Output, useCall } from './api'
 
 /** How long the input must rest before it is sent, so that typing makes one call. */

@@ -1,17 +1,17 @@
 // Starts the plugin: one instance, whatever the number of rows that name the package.
-import { mountBootstrap } from './bootstrap.mjs'
-import { mountCommand } from './command.mjs'
+import { mountBootstrap } from './bootstrap/index.mjs'
+import { mountCommand } from './report/command.mjs'
 import { mountConflicts } from './conflicts.mjs'
-import { mountDelivery } from './delivery.mjs'
-import { mountInstructions } from './instructions.mjs'
-import { mountInventory } from './inventory.mjs'
+import { mountDelivery } from './step/delivery.mjs'
+import { mountInstructions } from './instructions/index.mjs'
+import { mountInventory } from './roles/inventory.mjs'
 import { loadNative } from './native.mjs'
-import { mountPins } from './pins.mjs'
+import { mountPins } from './pins/index.mjs'
 import { homes, Prompter } from './prompter.mjs'
-import { mountRoles } from './roles.mjs'
+import { mountRoles } from './roles/index.mjs'
 import { mountSettings } from './settings.mjs'
 import { messageOf, warn } from './warn.mjs'
-import { mountWeb } from './web.mjs'
+import { mountWeb } from './web/index.mjs'
 
 /** @import { Context, Fiber } from './adapter/dsh.js' */
 /** @import { Feature } from './types.js' */

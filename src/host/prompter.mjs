@@ -1,7 +1,7 @@
 // The running plugin: the core's engine, the features, and a conversation for each live agent.
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { Conversation } from './conversation.mjs'
+import { Conversation } from './step/conversation.mjs'
 import { messageOf, warn } from './warn.mjs'
 
 /** @import { Homes, Problem } from '../binding/index.js' */
@@ -23,13 +23,13 @@ export class Prompter {
   /** Counts changes to the host's registry of sections. */
   registryRevision = 0
 
-  /** @type {import('./pins.mjs').Pins | undefined} */
+  /** @type {import('./pins/index.mjs').Pins | undefined} */
   pins
-  /** @type {import('./instructions.mjs').Instructions | undefined} */
+  /** @type {import('./instructions/index.mjs').Instructions | undefined} */
   instructions
-  /** @type {import('./inventory.mjs').TakeInventory | undefined} */
+  /** @type {import('./roles/inventory.mjs').TakeInventory | undefined} */
   inventory
-  /** @type {import('./inventory.mjs').ListPresets | undefined} */
+  /** @type {import('./roles/inventory.mjs').ListPresets | undefined} */
   presets
 
   /** @type {WeakMap<Session, Conversation>} */

@@ -1,6 +1,6 @@
 import type { Problem } from '../binding/index.js'
 import type { Assembly, Message } from './adapter/dsh.js'
-import type { Conversation } from './conversation.mjs'
+import type { Conversation } from './step/conversation.mjs'
 
 /**
  * Why sources are asked to refresh: a report is wanted, a turn begins, `invalidate` was called, the surface was

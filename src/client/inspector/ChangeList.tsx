@@ -1,4 +1,4 @@
-import type { Change } from '../../host/web-api'
+import type { Change } from '../../host/web/api'
 import { characters, figure, useSay } from '../language'
 import { Paged } from '../ui/Paged'
 

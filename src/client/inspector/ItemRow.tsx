@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { Row } from '../../host/web-api'
+import type { Row } from '../../host/web/api'
 import { figure, useSay } from '../language'
 import { ORIGINS } from '../names'
 import { Icon } from '../ui/Icon'

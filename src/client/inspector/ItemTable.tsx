@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { Row } from '../../host/web-api'
+import type { Row } from '../../host/web/api'
 import { useSay } from '../language'
 import { Filter, passes } from '../ui/Filter'
 import { Group } from '../ui/Group'

@@ -1,4 +1,4 @@
-import type { Row } from '../../host/web-api'
+import type { Row } from '../../host/web/api'
 import { figure, useSay } from '../language'
 
 const SHARES = {

@@ -1,4 +1,4 @@
-import type { Report } from '../../host/web-api'
+import type { Report } from '../../host/web/api'
 import { characters, useSay } from '../language'
 import { Group } from '../ui/Group'
 import { Problems } from '../ui/Problems'

@@ -1,4 +1,4 @@
-import type { Change } from '../../host/web-api'
+import type { Change } from '../../host/web/api'
 import { useSay } from '../language'
 import { Paged } from '../ui/Paged'
 import { ChangeList } from './ChangeList'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Part } from '../../host/web-api'
+import type { Part } from '../../host/web/api'
 import { characters, figure, useSay } from '../language'
 import { Row } from '../ui/Row'
 import { Verbatim } from '../ui/Verbatim'

@@ -1,4 +1,4 @@
-import type { Note } from '../../host/web-api'
+import type { Note } from '../../host/web/api'
 import { useSay } from '../language'
 import { Notice } from '../ui/Notice'
 import type { EditorState } from './editor'

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from 'react'
-import type { Problem } from '../../host/web-api'
+import type { Problem } from '../../host/web/api'
 import { useSay } from '../language'
 import { Loaded } from '../ui/Loaded'
 import { Problems } from '../ui/Problems'

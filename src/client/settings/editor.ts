@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react'
-import type { Config, Note, Problem, Stored } from '../../host/web-api'
+import type { Config, Note, Problem, Stored } from '../../host/web/api'
 import type { Call } from '../api'
 import { isSame, isWithin, type Path, withAt } from './paths'
 

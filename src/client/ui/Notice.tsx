@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Note } from '../../host/web-api'
+import type { Note } from '../../host/web/api'
 import { useSay } from '../language'
 
 interface Props {

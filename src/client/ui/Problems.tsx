@@ -1,4 +1,4 @@
-import type { Problem } from '../../host/web-api'
+import type { Problem } from '../../host/web/api'
 import { Notice } from './Notice'
 import { Paged } from './Paged'
 

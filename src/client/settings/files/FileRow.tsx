@@ -1,4 +1,4 @@
-import type { InstructionFile } from '../../../host/web-api'
+import type { InstructionFile } from '../../../host/web/api'
 import { counted, useSay } from '../../language'
 import { Row } from '../../ui/Row'
 import { Verbatim } from '../../ui/Verbatim'

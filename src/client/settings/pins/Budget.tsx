@@ -1,4 +1,4 @@
-import type { PinListing } from '../../../host/web-api'
+import type { PinListing } from '../../../host/web/api'
 import { figure, useSay } from '../../language'
 
 /** How much of the pins' budget is used: the bar shows whichever of its two limits is nearer. */

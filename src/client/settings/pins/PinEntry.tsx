@@ -1,4 +1,4 @@
-import type { PinRow } from '../../../host/web-api'
+import type { PinRow } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { IconButton } from '../../ui/IconButton'
 

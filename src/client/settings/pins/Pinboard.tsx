@@ -1,5 +1,5 @@
 import { type FormEvent, useState } from 'react'
-import type { Answer, Note, PinListing, PinRow } from '../../../host/web-api'
+import type { Answer, Note, PinListing, PinRow } from '../../../host/web/api'
 import { type Output, useCall } from '../../api'
 import { useSay } from '../../language'
 import { Notice } from '../../ui/Notice'

@@ -1,4 +1,4 @@
-import type { Prompt } from '../../../host/web-api'
+import type { Prompt } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { AUDIENCES, sayEach } from '../../names'
 import { ChoiceField } from '../fields/ChoiceField'

@@ -1,5 +1,5 @@
 import { useCallback, useLayoutEffect, useRef, useState } from 'react'
-import type { Prompt } from '../../../host/web-api'
+import type { Prompt } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { Filter, passes } from '../../ui/Filter'
 import { Group } from '../../ui/Group'

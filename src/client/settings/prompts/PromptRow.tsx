@@ -1,5 +1,5 @@
 import { memo } from 'react'
-import type { Prompt } from '../../../host/web-api'
+import type { Prompt } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { AUDIENCES } from '../../names'
 import { IconButton } from '../../ui/IconButton'

@@ -1,4 +1,4 @@
-import type { Note, Prompt } from '../../../host/web-api'
+import type { Note, Prompt } from '../../../host/web/api'
 import type { Say } from '../../language'
 
 export const TRIGGERS: Record<Prompt['trigger'], Note> = {

@@ -1,4 +1,4 @@
-import type { Audience, Part } from '../../../host/web-api'
+import type { Audience, Part } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { AUDIENCES, sayEach } from '../../names'
 import { Choice } from '../../ui/Choice'

@@ -1,4 +1,4 @@
-import type { Inventory } from '../../../host/web-api'
+import type { Inventory } from '../../../host/web/api'
 import { useSay } from '../../language'
 import { Choice } from '../../ui/Choice'
 import { Notice } from '../../ui/Notice'

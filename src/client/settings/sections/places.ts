@@ -1,5 +1,5 @@
 // Edits `keep` and `drop` one section at a time. What a glob matches is the engine's word, in `Inventory.matches`.
-import type { Config, Inventory } from '../../../host/web-api'
+import type { Config, Inventory } from '../../../host/web/api'
 
 export type Place = 'keep' | 'demote' | 'drop'
 

@@ -1,11 +1,11 @@
 // One conversation's bootstrap turn. The user's messages wait in the host's own queue, which is durable, while the
 // turn runs through the ordinary loop behind listeners that last only as long as it does.
 import { randomUUID } from 'node:crypto'
-import { PACKAGE, toMessage } from './adapter/session.mjs'
-import { Stage } from './bootstrap-stage.mjs'
+import { PACKAGE, toMessage } from '../adapter/session.mjs'
+import { Stage } from './stage.mjs'
 
-/** @import { Agent, Dispose, Events, Message } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Agent, Dispose, Events, Message } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 const ID_PREFIX = `${PACKAGE}:bootstrap:`
 

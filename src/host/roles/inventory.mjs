@@ -1,11 +1,11 @@
 // What each preset would send, read with no conversation and no model request.
-import { findCompleteSection } from './adapter/assembly.mjs'
-import { isSubagent, presetOf } from './adapter/session.mjs'
-import { inPresetScope, schemasOf } from './adapter/tools.mjs'
+import { findCompleteSection } from '../adapter/assembly.mjs'
+import { isSubagent, presetOf } from '../adapter/session.mjs'
+import { inPresetScope, schemasOf } from '../adapter/tools.mjs'
 
-/** @import { Catalogue, Inventory } from '../binding/index.js' */
-/** @import { Agent, Context } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Catalogue, Inventory } from '../../binding/index.js' */
+/** @import { Agent, Context } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 /**
  * @typedef {object} Preset

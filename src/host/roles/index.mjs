@@ -1,11 +1,11 @@
 // Roles: each agent sees only the sections, contexts and tools that are assigned to it.
-import { presetOf } from './adapter/session.mjs'
-import { assemblesTools } from './adapter/tools.mjs'
-import { Role } from './roles-agent.mjs'
+import { presetOf } from '../adapter/session.mjs'
+import { assemblesTools } from '../adapter/tools.mjs'
+import { Role } from './role.mjs'
 
-/** @import { Agent } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Feature } from './types.js' */
+/** @import { Agent } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Feature } from '../types.js' */
 
 /**
  * @param {Prompter} prompter

@@ -1,8 +1,8 @@
 // The pin store, as the commands, the tool and the web page use it.
-import { warn } from './warn.mjs'
+import { warn } from '../warn.mjs'
 
-/** @import { PinListing, PinOutcome, PinSnapshot, PinSource, PinStore } from '../binding/index.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { PinListing, PinOutcome, PinSnapshot, PinSource, PinStore } from '../../binding/index.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 export class Pins {
   #prompter

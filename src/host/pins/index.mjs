@@ -1,16 +1,16 @@
 // Pins as a feature: offers them to each conversation, and gives each agent its tool and its section.
-import { isSubagent, lastSystemPrompt } from './adapter/session.mjs'
-import { filterTools } from './adapter/tools.mjs'
-import { isMounted } from './conflicts.mjs'
-import { pinCommands } from './pins-commands.mjs'
-import { Pins } from './pins-store.mjs'
-import { hadTool, pinTool, TOOL, unlessComplete } from './pins-tool.mjs'
-import { messageOf, warn } from './warn.mjs'
+import { isSubagent, lastSystemPrompt } from '../adapter/session.mjs'
+import { filterTools } from '../adapter/tools.mjs'
+import { isMounted } from '../conflicts.mjs'
+import { pinCommands } from './commands.mjs'
+import { Pins } from './store.mjs'
+import { hadTool, pinTool, TOOL, unlessComplete } from './tool.mjs'
+import { messageOf, warn } from '../warn.mjs'
 
-/** @import { Agent, Assembly, Dispose } from './adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Feature } from './types.js' */
+/** @import { Agent, Assembly, Dispose } from '../adapter/dsh.js' */
+/** @import { Conversation } from '../step/conversation.mjs' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Feature } from '../types.js' */
 
 export { Pins }
 

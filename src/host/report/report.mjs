@@ -1,11 +1,11 @@
 // Gathers what the core needs for a conversation's report. It makes no model request.
-import { assembleFor } from './adapter/assembly.mjs'
-import { isSubagent } from './adapter/session.mjs'
-import { Journal } from './journal.mjs'
+import { assembleFor } from '../adapter/assembly.mjs'
+import { isSubagent } from '../adapter/session.mjs'
+import { Journal } from '../step/journal.mjs'
 
-/** @import { Circumstances, Report } from '../binding/index.js' */
-/** @import { Agent, Message, SessionEvent, SessionHeader } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Circumstances, Report } from '../../binding/index.js' */
+/** @import { Agent, Message, SessionEvent, SessionHeader } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 const BOOTSTRAPPING = {
   subject: 'bootstrap',

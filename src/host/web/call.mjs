@@ -1,7 +1,7 @@
 // Checks a call from the page, which the host hands over unchecked, and turns any failure into an answer.
-import { messageOf } from './warn.mjs'
+import { messageOf } from '../warn.mjs'
 
-/** @import { Answer, Api, Note } from './web-api.js' */
+/** @import { Answer, Api, Note } from './api.js' */
 
 /** A configuration is four deep. The limit keeps a deeper value from overflowing the native stack. */
 const MAX_DEPTH = 8

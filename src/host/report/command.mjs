@@ -1,10 +1,10 @@
 // `/prompter` and `/prompter doctor`.
 import { doctor } from './doctor.mjs'
 import { reportText } from './report.mjs'
-import { messageOf } from './warn.mjs'
+import { messageOf } from '../warn.mjs'
 
-/** @import { Command } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Command } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 /** @param {Prompter} prompter */
 export function mountCommand(prompter) {

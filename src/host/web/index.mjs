@@ -1,11 +1,11 @@
 // The host half of the web page: what the settings page and the inspector read and change.
-import { liveAgent, readLog, servePage, workspacesOf } from './adapter/web.mjs'
-import { report, reportOfLog } from './report.mjs'
-import { Settings } from './settings.mjs'
-import { answer } from './web-call.mjs'
+import { liveAgent, readLog, servePage, workspacesOf } from '../adapter/web.mjs'
+import { report, reportOfLog } from '../report/report.mjs'
+import { Settings } from '../settings.mjs'
+import { answer } from './call.mjs'
 
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Api } from './web-api.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Api } from './api.js' */
 
 /** @param {Prompter} prompter */
 export function mountWeb(prompter) {

@@ -1,8 +1,8 @@
 // Follows a conversation's log, and holds the little of it that the core needs until the core is next called.
-import { callIn, isCheckpoint, isOurs, isTyped, textOf } from './adapter/session.mjs'
+import { callIn, isCheckpoint, isOurs, isTyped, textOf } from '../adapter/session.mjs'
 
-/** @import { Conversation as Core, Fact, Told } from '../binding/index.js' */
-/** @import { Message, SessionEvent } from './adapter/dsh.js' */
+/** @import { Conversation as Core, Fact, Told } from '../../binding/index.js' */
+/** @import { Message, SessionEvent } from '../adapter/dsh.js' */
 
 export class Journal {
   /**

@@ -1,10 +1,10 @@
 // Compactions that come after a step's messages were planned, and what must be said again before its request.
 import { randomUUID } from 'node:crypto'
-import { append, isOurs, isTyped } from './adapter/session.mjs'
+import { append, isOurs, isTyped } from '../adapter/session.mjs'
 
-/** @import { Dispose, Events, Message, Session } from './adapter/dsh.js' */
+/** @import { Dispose, Events, Message, Session } from '../adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Prompter } from '../prompter.mjs' */
 /** @import { Step } from './step.mjs' */
 
 /**

@@ -1,8 +1,8 @@
 // `/pin`, `/unpin` and `/pins`.
 
-/** @import { PinOutcome } from '../binding/index.js' */
-/** @import { Command, CommandResult } from './adapter/dsh.js' */
-/** @import { Pins } from './pins-store.mjs' */
+/** @import { PinOutcome } from '../../binding/index.js' */
+/** @import { Command, CommandResult } from '../adapter/dsh.js' */
+/** @import { Pins } from './store.mjs' */
 
 /**
  * @param {Pins} pins

@@ -1,13 +1,13 @@
 // One agent's role: the core's answer about what it sees, kept so that an unchanged step needs no call.
-import { blank } from './adapter/assembly.mjs'
-import { Blocklist, filterTools, ownEvents, RUN_CODE, runsCode } from './adapter/tools.mjs'
-import { isBootstrap } from './bootstrap-turn.mjs'
+import { blank } from '../adapter/assembly.mjs'
+import { Blocklist, filterTools, ownEvents, RUN_CODE, runsCode } from '../adapter/tools.mjs'
+import { isBootstrap } from '../bootstrap/turn.mjs'
 import { toCatalogue } from './inventory.mjs'
 
-/** @import { Catalogue, ResolvedConfig } from '../binding/index.js' */
-/** @import { Agent, Assembly, Session, ToolSchema } from './adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Catalogue, ResolvedConfig } from '../../binding/index.js' */
+/** @import { Agent, Assembly, Session, ToolSchema } from '../adapter/dsh.js' */
+/** @import { Conversation } from '../step/conversation.mjs' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 /** @typedef {{ config: ResolvedConfig, preset: string | undefined, applies: boolean }} Settings */
 

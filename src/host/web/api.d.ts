@@ -1,17 +1,17 @@
 // What the page may ask of the plugin. `web.mjs` implements it and `client/api.ts` calls it.
-import type { Audience, ResolvedConfig as Config } from '../binding/config.js'
-import type { Report } from '../binding/conversation.js'
-import type { Note, Problem } from '../binding/engine.js'
-import type { PinListing, PinOutcome } from '../binding/pins.js'
-import type { Inventory as PresetInventory } from '../binding/roles.js'
-import type { SaveOutcome, SettingsStatus } from '../binding/settings.js'
-import type { InstructionFiles } from './instructions-service.js'
+import type { Audience, ResolvedConfig as Config } from '../../binding/config.js'
+import type { Report } from '../../binding/conversation.js'
+import type { Note, Problem } from '../../binding/engine.js'
+import type { PinListing, PinOutcome } from '../../binding/pins.js'
+import type { Inventory as PresetInventory } from '../../binding/roles.js'
+import type { SaveOutcome, SettingsStatus } from '../../binding/settings.js'
+import type { InstructionFiles } from '../instructions/service.js'
 
-export type { Prompt } from '../binding/config.js'
-export type { Change, Origin, Row } from '../binding/conversation.js'
-export type { PinRow } from '../binding/pins.js'
-export type { InventoryEntry as Part } from '../binding/roles.js'
-export type { InstructionFile } from './instructions-service.js'
+export type { Prompt } from '../../binding/config.js'
+export type { Change, Origin, Row } from '../../binding/conversation.js'
+export type { PinRow } from '../../binding/pins.js'
+export type { InventoryEntry as Part } from '../../binding/roles.js'
+export type { InstructionFile } from '../instructions/service.js'
 export type { Audience, Config, Note, PinListing, Problem, Report }
 
 export type Answer<Value> = { value: Value; error?: undefined } | { value?: undefined; error: Note }

@@ -1,5 +1,5 @@
 // What the model is given during the bootstrap turn: one sentence of system prompt, a shell and the editor.
-import { assembleFor, blank, findCompleteSection } from './adapter/assembly.mjs'
+import { assembleFor, blank, findCompleteSection } from '../adapter/assembly.mjs'
 import {
   assemblesTools,
   Blocklist,
@@ -8,10 +8,10 @@ import {
   presentNatively,
   runsCode,
   schemasOf,
-} from './adapter/tools.mjs'
+} from '../adapter/tools.mjs'
 
-/** @import { Agent, Assembly, Dispose, Fiber, Section, ToolSchema } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Agent, Assembly, Dispose, Fiber, Section, ToolSchema } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 /** The host does not interpolate a variable's value, so a prompt with `{{` in it arrives as written. */
 const VARIABLE = 'prompter_bootstrap'

@@ -1,12 +1,12 @@
 // The bootstrap: one real turn, with a minimal prompt and two tools, before a conversation's first message.
-import { isSubagent, isTyped, presetOf, toMessage } from './adapter/session.mjs'
-import { BootstrapTurn, isBootstrap } from './bootstrap-turn.mjs'
-import { messageOf, warn } from './warn.mjs'
+import { isSubagent, isTyped, presetOf, toMessage } from '../adapter/session.mjs'
+import { BootstrapTurn, isBootstrap } from './turn.mjs'
+import { messageOf, warn } from '../warn.mjs'
 
-/** @import { Problem } from '../binding/index.js' */
-/** @import { Agent, Message, Session } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Feature } from './types.js' */
+/** @import { Problem } from '../../binding/index.js' */
+/** @import { Agent, Message, Session } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Feature } from '../types.js' */
 
 /** Without this, the model would read the user's message as following an order to answer only "Ready." */
 const CALLED_OFF = {

@@ -1,8 +1,8 @@
 // One step of one conversation, from its assembly to its answer.
-import { missingText, putBack, rendersAtOnce } from './adapter/assembly.mjs'
-import { toMessage } from './adapter/session.mjs'
+import { missingText, putBack, rendersAtOnce } from '../adapter/assembly.mjs'
+import { toMessage } from '../adapter/session.mjs'
 
-/** @import { Assembly, Message } from './adapter/dsh.js' */
+/** @import { Assembly, Message } from '../adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
 
 const PREFACE = 'The following is part of your system prompt.'

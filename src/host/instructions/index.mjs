@@ -1,15 +1,15 @@
 // Instruction files as a source of items: runs the scans that the core asks for, and takes over from the host's loader.
 import { resolve } from 'node:path'
-import { answerAll, remoteFiles } from './adapter/files.mjs'
-import { presetOf, textOf } from './adapter/session.mjs'
-import { isBuiltIn, muteBuiltIn } from './instructions-takeover.mjs'
+import { answerAll, remoteFiles } from '../adapter/files.mjs'
+import { presetOf, textOf } from '../adapter/session.mjs'
+import { isBuiltIn, muteBuiltIn } from './takeover.mjs'
 
-/** @import { Discovery, Scan, FilesSituation } from '../binding/index.js' */
-/** @import { Agent } from './adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
-/** @import { InstructionsService } from './instructions-service.js' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Cause, Feature } from './types.js' */
+/** @import { Discovery, Scan, FilesSituation } from '../../binding/index.js' */
+/** @import { Agent } from '../adapter/dsh.js' */
+/** @import { Conversation } from '../step/conversation.mjs' */
+/** @import { InstructionsService } from './service.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Cause, Feature } from '../types.js' */
 /** @typedef {InstructionsService} Instructions */
 
 /** How long one scan waits for a filesystem provider. What has not come by then counts as unreadable. */

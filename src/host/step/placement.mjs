@@ -1,7 +1,7 @@
 // The core's answer about one assembly, kept so that an unchanged assembly needs no call.
-import { blank } from './adapter/assembly.mjs'
+import { blank } from '../adapter/assembly.mjs'
 
-/** @import { Assembly, Section } from './adapter/dsh.js' */
+/** @import { Assembly, Section } from '../adapter/dsh.js' */
 
 export class Placement {
   #names

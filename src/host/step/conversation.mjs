@@ -1,13 +1,13 @@
 // One agent's conversation: notices what has changed, and calls the core only then.
-import { findCompleteSection } from './adapter/assembly.mjs'
-import { missingSeams } from './adapter/seams.mjs'
-import * as host from './adapter/session.mjs'
+import { findCompleteSection } from '../adapter/assembly.mjs'
+import { missingSeams } from '../adapter/seams.mjs'
+import * as host from '../adapter/session.mjs'
 import { Journal } from './journal.mjs'
 import { Placement } from './placement.mjs'
 
-/** @import { Agent, AssembleContext, Assembly, Message, Section, SessionEvent } from './adapter/dsh.js' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Cause } from './types.js' */
+/** @import { Agent, AssembleContext, Assembly, Message, Section, SessionEvent } from '../adapter/dsh.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Cause } from '../types.js' */
 
 /** @type {Cause[]} */
 const CAUSES = ['report', 'turn', 'invalidated', 'surface', 'touch']

@@ -2,16 +2,16 @@
 // package names, and never quotes a problem's reason, a config value or a path.
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { findPackageJSON } from 'node:module'
-import { hostFeatures } from './adapter/seams.mjs'
-import { PACKAGE, presetOf } from './adapter/session.mjs'
-import { REPLACED } from './conflicts.mjs'
-import { binaryPath, PLATFORM, VERSION } from './native.mjs'
+import { hostFeatures } from '../adapter/seams.mjs'
+import { PACKAGE, presetOf } from '../adapter/session.mjs'
+import { REPLACED } from '../conflicts.mjs'
+import { binaryPath, PLATFORM, VERSION } from '../native.mjs'
 import { report } from './report.mjs'
 
-/** @import { Problem, Report } from '../binding/index.js' */
-/** @import { Agent } from './adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Problem, Report } from '../../binding/index.js' */
+/** @import { Agent } from '../adapter/dsh.js' */
+/** @import { Conversation } from '../step/conversation.mjs' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 const SHIPPED_PRESETS = ['standard', 'code', 'ptc', 'minimal', 'cordis']
 

@@ -1,11 +1,11 @@
 // `pin_add`. A pin steers every later conversation, so the model may not plant one that the user has not seen.
-import { findCompleteSection } from './adapter/assembly.mjs'
-import { isSubagent, lastSystemPrompt, presetOf } from './adapter/session.mjs'
-import { RUN_CODE } from './adapter/tools.mjs'
+import { findCompleteSection } from '../adapter/assembly.mjs'
+import { isSubagent, lastSystemPrompt, presetOf } from '../adapter/session.mjs'
+import { RUN_CODE } from '../adapter/tools.mjs'
 
-/** @import { Agent, Context, Session } from './adapter/dsh.js' */
-/** @import { Pins } from './pins-store.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
+/** @import { Agent, Context, Session } from '../adapter/dsh.js' */
+/** @import { Pins } from './store.mjs' */
+/** @import { Prompter } from '../prompter.mjs' */
 
 /** @typedef {{ agent?: Agent, callId: string, signal: AbortSignal }} Call */
 

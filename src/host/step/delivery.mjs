@@ -1,17 +1,17 @@
 // The listeners on the host's step. A throw in one would lose the user's message, so every error of ours is caught;
 // those from `next()` are the host's own and pass.
-import { isProbe, marked } from './adapter/assembly.mjs'
-import { notePreStep } from './adapter/seams.mjs'
-import { append, logsSystemPrompt, PACKAGE } from './adapter/session.mjs'
+import { isProbe, marked } from '../adapter/assembly.mjs'
+import { notePreStep } from '../adapter/seams.mjs'
+import { append, logsSystemPrompt, PACKAGE } from '../adapter/session.mjs'
 import { mountRestore } from './restore.mjs'
 import { Step } from './step.mjs'
-import { warn } from './warn.mjs'
+import { warn } from '../warn.mjs'
 
-/** @import { Problem } from '../binding/index.js' */
-/** @import { Events, Message, Session } from './adapter/dsh.js' */
+/** @import { Problem } from '../../binding/index.js' */
+/** @import { Events, Message, Session } from '../adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
-/** @import { Prompter } from './prompter.mjs' */
-/** @import { Feature } from './types.js' */
+/** @import { Prompter } from '../prompter.mjs' */
+/** @import { Feature } from '../types.js' */
 
 /**
  * @param {Prompter} prompter
