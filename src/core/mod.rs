@@ -10,6 +10,7 @@ pub mod budget;
 pub mod config;
 pub mod conversation;
 pub mod difference;
+pub mod disk;
 pub mod engine;
 pub mod history;
 pub mod instructions;

@@ -2,7 +2,6 @@
 
 mod board;
 mod change;
-pub mod disk;
 mod file;
 mod listing;
 mod placement;

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 
 use super::board::Board;
-use super::disk::Stamp;
 use super::file::{Pin, PinFile, Skipped};
 use super::store;
 use super::wording::check_on;
 use crate::core::config::Config;
+use crate::core::disk::Stamp;
 use crate::core::item::{Item, ItemSet, Status};
 use crate::core::note::{Note, Problem};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::disk::{self, Writer};
+use crate::core::disk::{self, Writer};
 use crate::core::text::decode;
 
 const LOCK_WAIT: Duration = Duration::from_secs(10);

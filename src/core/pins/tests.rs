@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::core::config::{Config, Homes};
+use crate::core::disk;
 use crate::core::item::Status;
 
 const FIXTURE: &str = include_str!("../../../__tests__/fixtures/pins.jsonl");

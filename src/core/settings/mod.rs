@@ -14,9 +14,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::document::Document;
+use super::disk::{self, Stamp, Writer};
 use super::engine::Engine;
 use super::note::{Note, Problem};
-use super::pins::disk::{self, Stamp, Writer};
 
 /// A save holds the lock for milliseconds, and waits for it on the host's only thread.
 const LOCK_WAIT: Duration = Duration::from_secs(1);
