@@ -1,42 +1,25 @@
 // Starts the plugin: one instance, whatever the number of rows that name the package.
 import { mountBootstrap } from './bootstrap/index.mjs'
-import { mountCommand } from './report/command.mjs'
 import { mountConflicts } from './conflicts.mjs'
-import { mountDelivery } from './step/delivery.mjs'
 import { mountInstructions } from './instructions/index.mjs'
-import { mountInventory } from './roles/inventory.mjs'
+import { instructionsService } from './instructions/scan.mjs'
 import { loadNative } from './native.mjs'
 import { mountPins } from './pins/index.mjs'
+import { Pins } from './pins/store.mjs'
 import { homes, Prompter } from './prompter.mjs'
+import { mountCommand } from './report/command.mjs'
 import { mountRoles } from './roles/index.mjs'
 import { mountSettings } from './settings.mjs'
+import { mountDelivery } from './step/delivery.mjs'
 import { messageOf, warn } from './warn.mjs'
 import { mountWeb } from './web/index.mjs'
 
 /** @import { Context, Fiber } from './adapter/dsh.js' */
-/** @import { Feature } from './types.js' */
 
 /** @typedef {{ ctx: Context, config: unknown, bundled: boolean }} Row */
 /** @typedef {{ rows: Row[], running?: { row: Row, fiber: Fiber }, turn: Promise<void> }} Mounts */
 
 export const NAME = 'prompter'
-
-/**
- * Hooks run in this order: settings come before all that they configure, and roles filter what the others add.
- * @type {((prompter: Prompter) => Feature | void)[]}
- */
-const FEATURES = [
-  mountDelivery,
-  mountSettings,
-  mountConflicts,
-  mountPins,
-  mountInstructions,
-  mountRoles,
-  mountBootstrap,
-  mountInventory,
-  mountCommand,
-  mountWeb,
-]
 
 /** @type {WeakMap<Context, Mounts>} */
 const hosts = new WeakMap()
@@ -83,8 +66,11 @@ async function runChosenRow(mounts) {
   if (choose() === mounts.running?.row) return
   await mounts.running?.fiber.dispose()
   const row = choose()
-  mounts.running = row && { row, fiber: row.ctx.plugin({ name: NAME, apply: (/** @type {Context} */ ctx) => start(ctx, row) }) }
-  await mounts.running?.fiber
+  mounts.running = undefined
+  if (!row) return
+  const fiber = row.ctx.plugin({ name: NAME, apply: (/** @type {Context} */ ctx) => start(ctx, row) })
+  mounts.running = { row, fiber }
+  await fiber
 }
 
 /**
@@ -94,10 +80,22 @@ async function runChosenRow(mounts) {
  */
 function start(ctx, row) {
   const prompter = new Prompter(ctx, loadNative(), row.config)
-  for (const mount of FEATURES) {
-    const feature = mount(prompter)
-    if (feature) prompter.features.push(feature)
-  }
+  const settings = mountSettings(prompter)
+  const pins = new Pins(prompter)
+  const instructions = instructionsService(prompter)
+  // Hooks run in this order: settings come before all that they configure, and roles filter what the others add.
+  prompter.features = [
+    mountDelivery(prompter),
+    settings,
+    mountConflicts(prompter),
+    mountPins(prompter, pins),
+    mountInstructions(prompter),
+    mountRoles(prompter),
+    mountBootstrap(prompter),
+  ]
+  ctx.provide('prompterInstructions', instructions)
+  mountCommand(prompter)
+  mountWeb(prompter, { settings, pins, instructions })
 }
 
 /** @param {unknown} error */

@@ -23,15 +23,6 @@ export class Prompter {
   /** Counts changes to the host's registry of sections. */
   registryRevision = 0
 
-  /** @type {import('./pins/index.mjs').Pins | undefined} */
-  pins
-  /** @type {import('./instructions/index.mjs').Instructions | undefined} */
-  instructions
-  /** @type {import('./roles/inventory.mjs').TakeInventory | undefined} */
-  inventory
-  /** @type {import('./roles/inventory.mjs').ListPresets | undefined} */
-  presets
-
   /** @type {WeakMap<Session, Conversation>} */
   #conversations = new WeakMap()
   /** @type {Problem | undefined} */

@@ -52,10 +52,7 @@ export class Settings {
   }
 }
 
-/**
- * @param {Prompter} prompter
- * @returns {Feature}
- */
+/** @param {Prompter} prompter */
 export function mountSettings(prompter) {
   const settings = new Settings(prompter)
 

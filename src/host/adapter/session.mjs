@@ -2,9 +2,9 @@
 // except for the session format, which is written in the conversation itself.
 import { randomUUID } from 'node:crypto'
 
+/** @import { Outgoing, Window } from '../../binding/index.js' */
 /** @import { Agent, CompactionPolicy, Context, Message, Session } from './dsh.js' */
 /** @import { SessionEvent, SessionHeader, Source } from './dsh.js' */
-/** @import { Outgoing, Window } from '../../binding/index.js' */
 
 export const PACKAGE = 'dsh-prompter'
 

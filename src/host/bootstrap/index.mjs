@@ -1,7 +1,7 @@
 // The bootstrap: one real turn, with a minimal prompt and two tools, before a conversation's first message.
 import { isSubagent, isTyped, presetOf, toMessage } from '../adapter/session.mjs'
-import { BootstrapTurn, isBootstrap } from './turn.mjs'
 import { messageOf, warn } from '../warn.mjs'
+import { BootstrapTurn, isBootstrap } from './turn.mjs'
 
 /** @import { Problem } from '../../binding/index.js' */
 /** @import { Agent, Message, Session } from '../adapter/dsh.js' */

@@ -1,19 +1,13 @@
 // Instruction files as a source of items: runs the scans that the core asks for, and takes over from the host's loader.
-import { resolve } from 'node:path'
-import { answerAll, remoteFiles } from '../adapter/files.mjs'
 import { presetOf, textOf } from '../adapter/session.mjs'
+import { run, surroundings } from './scan.mjs'
 import { isBuiltIn, muteBuiltIn } from './takeover.mjs'
 
-/** @import { Discovery, Scan, FilesSituation } from '../../binding/index.js' */
+/** @import { Discovery, FilesSituation } from '../../binding/index.js' */
 /** @import { Agent } from '../adapter/dsh.js' */
-/** @import { Conversation } from '../step/conversation.mjs' */
-/** @import { InstructionsService } from './service.js' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Conversation } from '../step/conversation.mjs' */
 /** @import { Cause, Feature } from '../types.js' */
-/** @typedef {InstructionsService} Instructions */
-
-/** How long one scan waits for a filesystem provider. What has not come by then counts as unreadable. */
-const PROVIDER_TIMEOUT_MS = 20_000
 
 /**
  * @param {Prompter} prompter
@@ -21,8 +15,6 @@ const PROVIDER_TIMEOUT_MS = 20_000
  */
 export function mountInstructions(prompter) {
   const { ctx, engine, native } = prompter
-  const user = process.getuid?.()
-  const agentsHome = process.env.DSH_AGENTS_HOME
   /** @type {WeakMap<Conversation, Discovery>} */
   const discoveries = new WeakMap()
   /** By preset, for the configuration in force. */
@@ -42,28 +34,14 @@ export function mountInstructions(prompter) {
   const catchUp = muteBuiltIn(ctx, (agent) => isListed(agent) && !prompter.conversationOf(agent).failed)
 
   /**
-   * @param {Scan} scan
-   * @param {Agent} [agent]
-   */
-  async function run(scan, agent) {
-    const provider = remoteFiles(ctx, agent)
-    /** @type {AbortSignal | undefined} */
-    let signal
-    for (let questions; (questions = await scan.run(provider !== undefined)).length > 0;) {
-      await answerAll(provider, scan, questions, (signal ??= AbortSignal.timeout(PROVIDER_TIMEOUT_MS)))
-    }
-    return scan
-  }
-
-  /**
    * @param {Conversation} conversation
    * @param {Cause} cause
    */
   async function load(conversation, cause) {
-    const discovery = discoveries.get(conversation) ?? new native.Discovery(user, agentsHome)
+    const discovery = discoveries.get(conversation) ?? new native.Discovery(...surroundings())
     discoveries.set(conversation, discovery)
     const scan = discovery.plan(engine, conversation.native, cause === 'turn' || cause === 'report')
-    if (scan) discovery.accept(await run(scan, conversation.agent))
+    if (scan) discovery.accept(await run(ctx, scan, conversation.agent))
     discovery.offer(conversation.native, cause === 'touch' ? undefined : situationOf(conversation))
   }
 
@@ -78,18 +56,6 @@ export function mountInstructions(prompter) {
     }))
     return { preset: presetOf(ctx, agent) ?? null, builtIn }
   }
-
-  /** @type {(workspace: string, draft: unknown, touched: string[]) => ReturnType<Instructions['preview']>} */
-  async function look(workspace, draft, touched) {
-    const folder = workspace.startsWith('~') ? workspace : resolve(workspace)
-    return (await run(new native.Scan(engine, draft, folder, touched, user, agentsHome))).preview()
-  }
-
-  prompter.instructions = {
-    preview: (workspace, draft) => look(workspace, draft, []),
-    discover: (workspace, { touched = [] } = {}) => look(workspace, undefined, touched),
-  }
-  ctx.provide('prompterInstructions', prompter.instructions)
 
   return {
     refresh(conversation, cause) {

@@ -2,17 +2,15 @@
 import { isSubagent, lastSystemPrompt } from '../adapter/session.mjs'
 import { filterTools } from '../adapter/tools.mjs'
 import { isMounted } from '../conflicts.mjs'
-import { pinCommands } from './commands.mjs'
-import { Pins } from './store.mjs'
-import { hadTool, pinTool, TOOL, unlessComplete } from './tool.mjs'
 import { messageOf, warn } from '../warn.mjs'
+import { pinCommands } from './commands.mjs'
+import { hadTool, pinTool, TOOL, unlessComplete } from './tool.mjs'
 
 /** @import { Agent, Assembly, Dispose } from '../adapter/dsh.js' */
-/** @import { Conversation } from '../step/conversation.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Conversation } from '../step/conversation.mjs' */
 /** @import { Feature } from '../types.js' */
-
-export { Pins }
+/** @import { Pins } from './store.mjs' */
 
 /**
  * What pins add to an agent's cached prefix. It is settled at the agent's first step, whatever the settings say later.
@@ -27,13 +25,13 @@ const VARIABLE = 'prompter_pins'
 
 /**
  * @param {Prompter} prompter
- * @returns {Feature | void}
+ * @param {Pins} pins
+ * @returns {Feature}
  */
-export function mountPins(prompter) {
+export function mountPins(prompter, pins) {
   const { ctx, native, engine } = prompter
-  const pins = (prompter.pins = new Pins(prompter))
   // It has the same names and sends the same file, so pins are left to it until the user removes it.
-  if (isMounted(ctx, 'dsh-plugin-pinboard')) return
+  if (isMounted(ctx, 'dsh-plugin-pinboard')) return {}
 
   /** @type {Map<string, Terms & { undo: Dispose[] }>} */
   const settled = new Map()

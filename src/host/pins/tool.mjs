@@ -4,8 +4,8 @@ import { isSubagent, lastSystemPrompt, presetOf } from '../adapter/session.mjs'
 import { RUN_CODE } from '../adapter/tools.mjs'
 
 /** @import { Agent, Context, Session } from '../adapter/dsh.js' */
-/** @import { Pins } from './store.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Pins } from './store.mjs' */
 
 /** @typedef {{ agent?: Agent, callId: string, signal: AbortSignal }} Call */
 

@@ -1,7 +1,7 @@
 // `/prompter` and `/prompter doctor`.
+import { messageOf } from '../warn.mjs'
 import { doctor } from './doctor.mjs'
 import { reportText } from './report.mjs'
-import { messageOf } from '../warn.mjs'
 
 /** @import { Command } from '../adapter/dsh.js' */
 /** @import { Prompter } from '../prompter.mjs' */

@@ -10,8 +10,8 @@ import { report } from './report.mjs'
 
 /** @import { Problem, Report } from '../../binding/index.js' */
 /** @import { Agent } from '../adapter/dsh.js' */
-/** @import { Conversation } from '../step/conversation.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Conversation } from '../step/conversation.mjs' */
 
 const SHIPPED_PRESETS = ['standard', 'code', 'ptc', 'minimal', 'cordis']
 

@@ -6,56 +6,36 @@ import { inPresetScope, schemasOf } from '../adapter/tools.mjs'
 /** @import { Catalogue, Inventory } from '../../binding/index.js' */
 /** @import { Agent, Context } from '../adapter/dsh.js' */
 /** @import { Prompter } from '../prompter.mjs' */
-
-/**
- * @typedef {object} Preset
- * @property {string} id
- * @property {string} name
- * @property {string} description
- * @property {boolean} isDefault
- * @property {string} [broken] why the host cannot load it
- */
+/** @import { Preset } from '../web/api.js' */
 
 /**
  * Every preset that the host offers. A profile without presets, such as headless, has none.
- * @callback ListPresets
+ * @param {Context} ctx
  * @returns {Promise<Preset[]>}
  */
+export async function listPresets(ctx) {
+  const registry = ctx.get('agentPresets')
+  /** @type {(Partial<Preset> & { id: string })[]} */
+  const presets = (await registry?.list()) ?? []
+  return presets.map(({ id, name = id }) => ({ id, name, isDefault: id === registry.defaultId }))
+}
 
 /**
  * Rejects with the host's own message if the preset is unknown or broken.
- * @callback TakeInventory
+ * @param {Prompter} prompter
  * @param {string} [preset] the default one, if left out
  * @param {unknown} [settings] unsaved settings to use in place of those in force
  * @returns {Promise<Inventory & { complete: boolean }>} `complete` is a system prompt that nothing moves or hides
  */
-
-/** @param {Prompter} prompter */
-export function mountInventory(prompter) {
-  const { ctx, native, engine } = prompter
-
-  prompter.presets = async () => {
-    const registry = ctx.get('agentPresets')
-    /** @type {(Partial<Preset> & { id: string })[]} */
-    const presets = (await registry?.list()) ?? []
-    return presets.map(({ id, name = id, description = '', broken }) => ({
-      id,
-      name,
-      description,
-      isDefault: id === registry.defaultId,
-      ...(broken && { broken }),
-    }))
-  }
-
-  prompter.inventory = (preset = ctx.get('agentPresets')?.defaultId, settings) =>
-    inPresetScope(ctx, preset, async (scope) => {
-      const complete = (await findCompleteSection(ctx, { scope })) !== undefined
-      const catalogue = await read(ctx, scope)
-      // Some plugins register on each agent, not on the preset. Only a conversation that is already open shows those.
-      const agent = mainAgentOn(ctx, preset)
-      const whole = agent ? merge(catalogue, await read(ctx, agent)) : catalogue
-      return { ...native.takeInventory(engine, preset, whole, complete, settings), complete }
-    })
+export function takeInventory({ ctx, native, engine }, preset = ctx.get('agentPresets')?.defaultId, settings) {
+  return inPresetScope(ctx, preset, async (scope) => {
+    const complete = (await findCompleteSection(ctx, { scope })) !== undefined
+    const catalogue = await read(ctx, scope)
+    // Some plugins register on each agent, not on the preset. Only a conversation that is already open shows those.
+    const agent = mainAgentOn(ctx, preset)
+    const whole = agent ? merge(catalogue, await read(ctx, agent)) : catalogue
+    return { ...native.takeInventory(engine, preset, whole, complete, settings), complete }
+  })
 }
 
 /**
@@ -65,9 +45,7 @@ export function mountInventory(prompter) {
  */
 async function read(ctx, scope) {
   const { sections, contexts } = await ctx.systemPrompt.assemble({ scope })
-  // Our own placeholders are never sent under these names.
-  const listed = sections.filter(({ name }) => !name.startsWith('prompter:'))
-  return toCatalogue({ sections: listed, contexts, tools: schemasOf(ctx, scope) })
+  return toCatalogue({ sections, contexts, tools: schemasOf(ctx, scope) })
 }
 
 /**

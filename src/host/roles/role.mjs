@@ -6,8 +6,8 @@ import { toCatalogue } from './inventory.mjs'
 
 /** @import { Catalogue, ResolvedConfig } from '../../binding/index.js' */
 /** @import { Agent, Assembly, Session, ToolSchema } from '../adapter/dsh.js' */
-/** @import { Conversation } from '../step/conversation.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Conversation } from '../step/conversation.mjs' */
 
 /** @typedef {{ config: ResolvedConfig, preset: string | undefined, applies: boolean }} Settings */
 

@@ -3,15 +3,15 @@
 import { isProbe, marked } from '../adapter/assembly.mjs'
 import { notePreStep } from '../adapter/seams.mjs'
 import { append, logsSystemPrompt, PACKAGE } from '../adapter/session.mjs'
+import { warn } from '../warn.mjs'
 import { mountRestore } from './restore.mjs'
 import { Step } from './step.mjs'
-import { warn } from '../warn.mjs'
 
 /** @import { Problem } from '../../binding/index.js' */
 /** @import { Events, Message, Session } from '../adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
 /** @import { Feature } from '../types.js' */
+/** @import { Conversation } from './conversation.mjs' */
 
 /**
  * @param {Prompter} prompter

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto'
 import { append, isOurs, isTyped } from '../adapter/session.mjs'
 
 /** @import { Dispose, Events, Message, Session } from '../adapter/dsh.js' */
-/** @import { Conversation } from './conversation.mjs' */
 /** @import { Prompter } from '../prompter.mjs' */
+/** @import { Conversation } from './conversation.mjs' */
 /** @import { Step } from './step.mjs' */
 
 /**
