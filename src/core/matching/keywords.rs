@@ -1,6 +1,6 @@
 //! Whole-word search in any case and any script.
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use indexmap::IndexMap;
 use unicode_segmentation::GraphemeCursor;
 
@@ -24,7 +24,9 @@ impl Keywords {
         if owners.is_empty() {
             return Self::default();
         }
-        let searcher = AhoCorasick::new(owners.keys()).expect("keywords add up to less than 2 GiB");
+        // Left to choose, it builds a DFA for a few keywords, in time quadratic in their length.
+        let searcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(owners.keys());
+        let searcher = searcher.expect("keywords add up to less than 2 GiB");
         Self { searcher: Some(searcher), owners: owners.into_values().collect() }
     }
 
