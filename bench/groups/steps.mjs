@@ -1,0 +1,109 @@
+// Time added to one model step, in a short conversation and in a very long one with every source on.
+import { conditionalPrompts, INSTRUCTIONS_ON, keyword, pinStore, ruleFiles } from '../fixtures.mjs'
+import { atMost, figure, median, under } from '../rows.mjs'
+import { withStopwatch } from '../subjects.mjs'
+import {
+  assertSent,
+  changedSections,
+  firstSteps,
+  resumed,
+  sources,
+  spent,
+  touches,
+  unchangedSteps,
+} from '../timings.mjs'
+
+const RULES = 500
+const LONG = { messages: 10_000, events: 100_000 }
+const KINDS = { turn: 'First step of a turn', section: 'Step after a changed section', touch: 'Step after a touch' }
+
+export async function* steps({ subjects, languages }) {
+  const alone = (subject, row) => subject && withStopwatch(subject, (host) => idle(host, row, 100))
+  const peer = await alone(subjects.reminder, 'prompt-reminder')
+  yield* unchanged('small', await alone(subjects.prompter, 'prompter'), 0.5, peer)
+
+  for (const language of languages) {
+    const small = await short(language)
+    const large = await long(language)
+    const loaded = `${language.name}, large`
+
+    yield* unchanged(loaded, large.idle, 1, peer)
+    for (const [kind, what] of Object.entries(KINDS)) {
+      yield shareOfStep(what, `${language.name}, small`, small[kind])
+      yield shareOfStep(what, loaded, large[kind])
+    }
+    yield shareOfStep(`First step after resuming ${figure(LONG.events)} events`, loaded, large.resume)
+    yield {
+      what: `${RULES} conditional prompts, 4 KB message: added to a turn`,
+      input: language.name,
+      ...under(100, 'µs', { prompter: ((await prompted(language)) - spent(small.turn)) * 1000 }),
+    }
+  }
+}
+
+/** The peer's figure is always that of a short conversation with nothing else on. */
+function* unchanged(input, ours, share, peer) {
+  const row = (way) => atMost(share, 'reminder', { prompter: ours[way], ...(peer && { reminder: peer[way] }) })
+  const headline = 'Time in the two listeners on an unchanged step'
+  yield { what: 'Unchanged step, in a real turn', headline, input, unit: 'µs', ...row('real') }
+  yield { what: 'Unchanged step, replayed in a loop', input, unit: 'µs', ...row('loop') }
+}
+
+function shareOfStep(what, input, laps) {
+  const values = { prompter: spent(laps), host: median(laps.map((lap) => lap.host)) }
+  return { what, input, unit: 'ms', ...atMost(0.05, 'host', values) }
+}
+
+/** Microseconds in a row's two listeners on an unchanged step, net of two that only call `next()`. */
+async function idle(host, row, count) {
+  const replay = (args) => ({ run: (ctx, _agent, name) => ctx.get('stopwatch').replay(name), args })
+  const laps = await unchangedSteps(host, count, { during: [replay(row), replay('stopwatch')] })
+  // The last value is the laps themselves.
+  const [own, empty] = host.record.values.slice(-3, -1).map(median)
+  const real = median(laps.map(({ listeners }) => listeners[row] - listeners.stopwatch))
+  return { loop: (own - empty) * 1000, real: real * 1000 }
+}
+
+async function changes(host, language, paths) {
+  return {
+    section: await changedSections(host, language, paths.length - 1),
+    touch: await touches(host, paths),
+  }
+}
+
+/** The default configuration. */
+function short(language) {
+  const { paths, files } = sources(language, 21)
+  return withStopwatch({ files, sectionTool: true }, async (host) => ({
+    turn: await longMessages(host, language),
+    ...(await changes(host, language, paths)),
+  }))
+}
+
+/** 500 rule files, 12 pins, AGENTS.md and 10,000 messages. */
+function long(language) {
+  const { paths, files } = sources(language, 6)
+  Object.assign(files, ruleFiles(language, RULES), pinStore(language, 12), { 'repo/AGENTS.md': language.sentence })
+  return withStopwatch({ files, config: INSTRUCTIONS_ON, sectionTool: true }, async (host) => {
+    const measured = {
+      resume: await resumed(host, language, paths[0], LONG),
+      turn: await firstSteps(host, language, 5, 4096),
+      ...(await changes(host, language, paths)),
+      idle: await idle(host, 'prompter', 16),
+    }
+    for (const text of ['(rule 5)', '(pin 11)']) assertSent(host, text)
+    return measured
+  })
+}
+
+const longMessages = async (host, language) => (await firstSteps(host, language, 41, 4096)).slice(1)
+
+/** The milliseconds of a turn's first step, as in `short` but with prompts to match. */
+function prompted(language) {
+  return withStopwatch({ config: { prompts: conditionalPrompts(language, RULES) } }, async (host) => {
+    const laps = await longMessages(host, language)
+    await host.play({ say: keyword(language, RULES - 1) })
+    assertSent(host, `(rule ${RULES - 1})`)
+    return spent(laps)
+  })
+}

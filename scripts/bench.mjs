@@ -1,0 +1,8 @@
+// Builds a release binary and measures it beside its peers. Usage: npm run bench [-- options]; see bench/README.md.
+import { setUp } from './setup.mjs'
+import { hostNode, main, run } from './toolchain.mjs'
+
+await main(() => {
+  setUp({ release: true })
+  run([hostNode(), 'bench/index.mjs', ...process.argv.slice(2)])
+})
