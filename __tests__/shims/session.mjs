@@ -4,6 +4,17 @@ import { disguise, disguiseResult, hide, onSession, wrap } from './patching.mjs'
 
 const withFormat = (session, version) => disguise(session, 'header', (header) => ({ ...header, version }))
 
+/** Changes each event as the plugin gets it, from the log or as it happens. */
+function translateEvents(ctx, translate) {
+  ctx.on('session/created', (session) => disguiseResult(session, 'eventAt', (event) => event && translate(event)))
+  disguise(Object.getPrototypeOf(ctx.events), 'on', (on) => {
+    return function (name, listener, options) {
+      const translating = (session, event) => listener(session, translate(event))
+      return on.call(this, name, name === 'session/event' ? translating : listener, options)
+    }
+  })
+}
+
 /** `events` is gone, and the log is read one event at a time. */
 export function eventAt(ctx) {
   onSession(ctx, (session) => {
@@ -14,10 +25,8 @@ export function eventAt(ctx) {
 
 /** The sub-calls of `run_code` have new event names. */
 export function format3(ctx) {
-  ctx.on('session/created', (session) => {
-    withFormat(session, 3)
-    disguiseResult(session, 'eventAt', (event) => event && { ...event, type: event.type.replace('/code-', '/ptc-') })
-  })
+  ctx.on('session/created', (session) => withFormat(session, 3))
+  translateEvents(ctx, (event) => ({ ...event, type: event.type.replace('/code-', '/ptc-') }))
 }
 
 /** The system prompt leaves the request header and becomes the first message. */
@@ -45,12 +54,10 @@ function migrate(message) {
 
 /** Each producer has its own source kind, the kind `plugin` is refused, and tool results have their own role. */
 export function format4(ctx) {
+  translateEvents(ctx, (event) => (event.type === 'user/message' ? { ...event, data: migrate(event.data) } : event))
   ctx.on('session/created', (session) => {
     withFormat(session, 4)
     disguiseResult(session, 'deriveMessages', (messages) => messages.map(migrate))
-    disguiseResult(session, 'eventAt', (event) =>
-      event?.type === 'user/message' ? { ...event, data: migrate(event.data) } : event,
-    )
     wrap(session, 'append', (append, type, data, ...rest) => {
       for (const message of messagesOf({ type, data }).filter(isOurs)) assertAccepted(message, 4)
       return append(type, data, ...rest)
