@@ -137,12 +137,15 @@ test('a section that is dropped midway ends, on a host that would keep an omitte
   )
 })
 
-test('paths are matched in the directory that a conversation has moved to', async () => {
+test('files are found and paths matched in the directory that a conversation has moved to', async () => {
   const run = await converse({
     patch: shim(HOSTS['0.2.2']),
-    config: { prompts: [{ id: 'src', text: 'Sources need a header.', trigger: 'always', paths: ['src/**'] }] },
+    config: {
+      prompts: [{ id: 'src', text: 'Sources need a header.', trigger: 'always', paths: ['src/**'] }],
+      instructions: { presets: ['*'] },
+    },
     sections: [STYLE],
-    files: { 'worktree/src/a.ts': 'a' },
+    files: { 'worktree/src/a.ts': 'a', 'worktree/AGENTS.md': 'Rule of the worktree.' },
     steps: [
       { say: 'hello' },
       { command: '/cd ../worktree' },
@@ -153,6 +156,7 @@ test('paths are matched in the directory that a conversation has moved to', asyn
   assertCached(run.requests)
   assertDemoted(mainRequests(run), STYLE.text)
   assertOnce([mainRequests(run).at(-1)], 'Sources need a header.')
+  assertOnce(mainRequests(run, 2), 'Rule of the worktree.')
 })
 
 test('after an upgrade to format 4, earlier reminders and compactions are still recognised', async () => {
