@@ -132,7 +132,7 @@ impl<'a> PinFile<'a> {
 
 #[derive(Deserialize)]
 struct Record {
-    v: u64,
+    v: f64,
     id: String,
     text: String,
     at: String,
@@ -174,7 +174,7 @@ fn read_pin(line: &[u8]) -> Result<Pin, Flaw> {
     let Record { v, id, text, at, source, kind } = serde_json::from_str(line).map_err(Flaw::Json)?;
     let require = |sound: bool, field| if sound { Ok(()) } else { Err(Flaw::Field(field)) };
     let text = collapse(&text);
-    require(v == 1, "v")?;
+    require(v == 1.0, "v")?;
     require(kind.is_none_or(|kind| kind == "pin"), "kind")?;
     require(is_id(&id), "id")?;
     require(!text.is_empty(), "text")?;
@@ -198,7 +198,7 @@ fn read_time(at: &str) -> Option<DateTime<Utc>> {
 
 fn is_foreign(line: &[u8]) -> bool {
     serde_json::from_slice::<Value>(line).is_ok_and(|record| {
-        record["v"].as_u64().is_some_and(|v| v > 1) || record["kind"].as_str().is_some_and(|kind| kind != "pin")
+        record["v"].as_f64().is_some_and(|v| v > 1.0) || record["kind"].as_str().is_some_and(|kind| kind != "pin")
     })
 }
 
