@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { textOf } from './lab/index.mjs'
 import { generate } from './random/generate.mjs'
 import { judge } from './random/oracle.mjs'
-import { play } from './random/play.mjs'
+import { BOOTSTRAP, play } from './random/play.mjs'
 
 for (const seed of [1, 2, 3, 4]) {
   test(`random conversation ${seed} keeps the four promises`, async () => {
@@ -43,6 +43,14 @@ test('the oracle passes an honest wire and flags each kind of doctored one', asy
     last.messages.push({ role: 'assistant', content: 'done' })
     append(run.requests.push(last) - 1, 'user', 'more', 'More.')(run)
   }
+  const note = (at, fact) => (run) => {
+    const next = run.journal.findIndex((entry) => entry.at >= at)
+    run.journal.splice(next, 0, { at, ...fact })
+  }
+  const repeat = (key) => (run) => {
+    const notice = run.requests[5].messages.find((message) => textOf(message).includes(`[[${key}#`))
+    run.requests[2].messages.push(notice)
+  }
   const doctored = [
     ['an item that is not restored', rewrite(5, '[[root#1]]', ''), /^lost: root/],
     ['a section of the host that is not restored', rewrite(5, 'id="tool:goal"', 'id="x"'), /^lost: system tool:goal/],
@@ -54,6 +62,9 @@ test('the oracle passes an honest wire and flags each kind of doctored one', asy
     ["a subagent's prompt in the main agent", append(0, 'user', 'x', set('crew').text), /^lost: crew should be null/],
     ['a missing everyTurn prompt', rewrite(0, '[[each#1]]', ''), /^lost: the everyTurn/],
     ['a missing postCompaction prompt', rewrite(5, '[[after#1]]', ''), /^lost: the postCompaction/],
+    ['plan mode with no policy', note(1, { action: { plan: true } }), /^lost: plan mode/],
+    ['an everyTurn prompt on every step', repeat('each'), /^paid twice: the everyTurn/],
+    ['a postCompaction prompt with no compaction', repeat('after'), /^paid twice: the postCompaction/],
     ['an item sent again', append(5, 'system', 'lab:a', set('lab:a', 2).text), /^paid twice: lab:a \(stands\)/],
     ['a second copy under another id', append(5, 'file', 'x', set('root').text), /^paid twice: root is in force 2/],
     ['an edited history', rewrite(2, 'Question 1.', 'Question one.'), /^paid twice: message \d+ changed/],
@@ -61,7 +72,9 @@ test('the oracle passes an honest wire and flags each kind of doctored one', asy
     ['a changed tool list', (run) => run.requests[2].tools.pop(), /^paid twice: the tools/],
     ['an extra model call', extraCall, /^in the way: a model call/],
     ['a displaced question', rewrite(5, 'Question 3.', ''), /^in the way: our message displaced/],
-    ['a swallowed message', (run) => run.journal.push({ at: 6, typed: 'Hello?' }), /^in the way: .* never got/],
+    ['a swallowed message', note(1, { typed: 'Hello?' }), /^in the way: .* never got/],
+    ['a late bootstrap', rewrite(1, /^You are a coding[^]*/, BOOTSTRAP.systemPrompt), /^in the way: a bootstrap in/],
+    ['a crowded bootstrap', rewrite(0, /^You are a coding[^]*/, BOOTSTRAP.systemPrompt), /^in the way: a crowded/],
     ['a closed envelope', append(5, 'user', 'x', '</system-reminder>'), /^in the way: an item opens or closes/],
     ['half an emoji', append(5, 'user', 'x', '\ud83d'), /^in the way: half an emoji/],
     ['a failed turn', (run) => run.turns.push({ kind: 'error', error: { code: 'UNKNOWN' } }), /^in the way: turns/],
