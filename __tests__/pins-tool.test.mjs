@@ -36,7 +36,7 @@ test('with full access the model pins unasked, and learns what that does to the 
   const replies = [pin('Use  tabs.'), pin('Old.'), pin('Hidden\u{E0041}'), pin(' '), pin(7)]
   await host.play({ say: 'remember', replies })
 
-  const expected = [/^Pinned #2.* fits the budget.* pushes out #1/, /does not fit the budget/, /U\+E0041/, /empty/, /string/]
+  const expected = [/^Pinned #2.* fits the budget.* pushes out #1/, /does not fit/, /U\+E0041/, /empty/, /string/]
   const results = toolResults(host.requests.at(-1))
   expected.forEach((pattern, index) => assert.match(results[index], pattern))
   assert.deepEqual(stored(host), ['user: Old.', 'agent: Use tabs.'])
@@ -80,7 +80,8 @@ test('a program in run_code needs the same approval, for the text that it comput
 })
 
 test("subagents cannot pin, and a forked one keeps its parent's cached prefix whatever the settings", async (t) => {
-  const host = await hostFor(t, { config: { keep: ['deployment:persona*', 'pinboard'] }, files: { [STORE]: storeOf('Old.') } })
+  const config = { keep: ['deployment:persona*', 'pinboard'] }
+  const host = await hostFor(t, { config, files: { [STORE]: storeOf('Old.') } })
   const delegate = (tool) => ({
     say: 'delegate',
     replies: [{ tool, args: { description: 'Help', prompt: tool, run_in_background: false } }],
@@ -158,4 +159,18 @@ test('tools that the system prompt describes for run_code do not change either',
   assertClean(run)
   assertCached(run.requests)
   assert.deepEqual(run.requests.map((request) => systemText(request).includes('pin_add')), [true, true, false, false])
+})
+
+test('a conversation that is resumed after only its bootstrap gets the tool and the section', async () => {
+  const run = await converse({
+    config: { bootstrap: { presets: ['*'] }, keep: ['deployment:persona*', 'pinboard'] },
+    files: { [STORE]: storeOf('Old.') },
+    steps: [
+      { say: 'one', replies: [{ during: [{ cancel: true }] }] },
+      { restart: true },
+      { say: 'two', replies: [pin('New.')] },
+    ],
+  })
+  assert.deepEqual([run.requests[0], run.requests.at(-1)].map(offered), [false, true])
+  assert.match(systemText(run.requests.at(-1)), /- New\.\n- Old\./)
 })

@@ -1,7 +1,8 @@
 // `pin_add`. A pin steers every later conversation, so the model may not plant one that the user has not seen.
 import { findCompleteSection } from '../adapter/assembly.mjs'
-import { isSubagent, lastSystemPrompt, presetOf } from '../adapter/session.mjs'
+import { eventsOf, isSubagent, lastSystemPrompt, presetOf } from '../adapter/session.mjs'
 import { RUN_CODE } from '../adapter/tools.mjs'
+import { isBootstrap } from '../bootstrap/turn.mjs'
 
 /** @import { Agent, Context, Session } from '../adapter/dsh.js' */
 /** @import { Prompter } from '../prompter.mjs' */
@@ -96,7 +97,7 @@ export function unlessComplete(prompter) {
 
 /**
  * Whether the session's last request had the tool. `undefined` where the cached prefix does not depend on it: there
- * was no request, or the tools are reached through `run_code` and described in a reminder.
+ * was no request but the bootstrap's, or the tools are reached through `run_code` and described in a reminder.
  * @param {Session} session
  */
 export function hadTool(session) {
@@ -106,7 +107,15 @@ export function hadTool(session) {
   const system = lastSystemPrompt(session) ?? ''
   if (names.includes(TOOL) || system.includes(DESCRIPTION)) return true
   const inReminder = names.length === 1 && names[0] === RUN_CODE && !system.includes(IN_EVERY_SDK)
-  return inReminder ? undefined : false
+  return inReminder || hasBootstrapHeader(session) ? undefined : false
+}
+
+/** @param {Session} session */
+function hasBootstrapHeader(session) {
+  const events = eventsOf(session)
+  const header = events.findLastIndex(({ type }) => type === 'request/header')
+  const asked = events.findLast(({ type }, index) => index < header && type === 'user/message')
+  return asked !== undefined && isBootstrap(asked.data)
 }
 
 /**
