@@ -39,7 +39,7 @@ function standIn(name, source) {
 
 const advice = (name) => `dsh plugin --profile <profile> remove ${name}`
 
-test('each replaced plugin that is mounted is named once on stderr and in /prompter, unless it is disabled', async () => {
+test('each replaced plugin is named once on stderr and in /prompter, unless it is disabled', async () => {
   const rows = (disabled) => [{ insert: REPLACED.map((name, index) => ({ id: `old-${index}`, name, disabled })) }]
   const run = await converse({
     files: Object.assign({}, ...REPLACED.map((name) => standIn(name, IDLE))),
@@ -57,7 +57,7 @@ test('each replaced plugin that is mounted is named once on stderr and in /promp
 })
 
 for (const first of [true, false]) {
-  test(`the host boots when a plugin takes the pin commands ${first ? 'before' : 'after'} this one starts`, async () => {
+  test(`the host boots when pinboard takes its names ${first ? 'before' : 'after'} this one starts`, async () => {
     const pin = { v: 1, id: '1', text: 'Answer in French.', at: '2025-01-01T00:00:00.000Z', source: 'user' }
     const run = await converse({
       files: { ...standIn('dsh-plugin-pinboard', PINBOARD), 'home/.dsh/pinboard/pins.jsonl': JSON.stringify(pin) },
