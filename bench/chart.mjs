@@ -3,7 +3,7 @@ import { amount, COLUMNS } from './rows.mjs'
 
 const COLOURS = { prompter: '#2563eb', host: '#9ca3af', reminder: '#d97706' }
 const PANEL = { width: 440, height: 116 }
-const BAR = { left: 112, width: 210, height: 16, pitch: 22 }
+const BAR = { left: 124, width: 210, height: 16, pitch: 22 }
 const MARGIN = 24
 
 const escape = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
