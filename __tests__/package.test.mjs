@@ -48,6 +48,11 @@ test("the registry's main package holds no binary and asks for its own version o
   assert.deepEqual(manifestOf(main).optionalDependencies, { [name]: version })
 })
 
+test('the packed binary passes the smoke test that every release binary takes', async () => {
+  const smoke = join(checkout, '__tests__/release/smoke.mjs')
+  assert.match(await run(process.execPath, [smoke, await unpack(tarball), PLATFORM]), / works /)
+})
+
 test('publint and attw find nothing wrong', async () => {
   await tool('publint', ['run', tarball, '--strict'])
   await tool('attw', [tarball, '--profile', 'esm-only', '--no-definitely-typed', '--entrypoints', '.'])

@@ -75,45 +75,38 @@ async function linuxNode(tag) {
 }
 
 async function windowsNode() {
-  const folder = await cached('windows', async (cwd) => {
-    await run('micromamba', [
+  const folder = await cached('windows', (draft) =>
+    run('micromamba', [
       'create',
       '-y',
       '-p',
-      join(cwd, 'node'),
+      join(draft, 'node'),
       '--platform',
       'win-64',
       '-c',
       'conda-forge',
       'nodejs=22',
-    ])
-    // Rust's standard library needs this DLL of Windows 10, which Wine 8 lacks.
-    lay(cwd, {
-      'prng.c': `
-        unsigned char SystemFunction036(void *, unsigned long);
-        __declspec(dllexport) int ProcessPrng(void *out, unsigned long long n) { return SystemFunction036(out, n); }`,
-    })
-    installToolchain()
-    const cc = [
-      'cc',
-      '-target',
-      'x86_64-windows-gnu',
-      '-shared',
-      'prng.c',
-      '-ladvapi32',
-      '-o',
-      'node/bcryptprimitives.dll',
-    ]
-    await run(join(toolchain, 'bin/python'), ['-m', 'ziglang', ...cc], { cwd })
-  })
+    ]),
+  )
   return join(folder, 'node/node.exe')
 }
 
+/** Stands in for bcryptprimitives.dll, which Rust's standard library needs and Wine 8 lacks. */
+const PRNG = `
+  unsigned char SystemFunction036(void *, unsigned long);
+  __declspec(dllexport) int ProcessPrng(void *out, unsigned long long n) { return SystemFunction036(out, n); }`
+
 function winePrefix() {
-  return cached('wine', async (WINEPREFIX) => {
+  return cached('wine', async (cwd) => {
     // Without Mono and Gecko, which Wine would offer to download.
-    const env = { WINEPREFIX, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' }
+    const env = { WINEPREFIX: cwd, WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=' }
     await run('wine', ['winecfg', '-v', 'win10'], { env })
     await run('wineserver', ['--wait'], { env })
+
+    installToolchain()
+    lay(cwd, { 'prng.c': PRNG })
+    const dll = 'drive_c/windows/system32/bcryptprimitives.dll'
+    const cc = ['cc', '-target', 'x86_64-windows-gnu', '-shared', 'prng.c', '-ladvapi32', '-o', dll]
+    await run(join(toolchain, 'bin/python'), ['-m', 'ziglang', ...cc], { cwd })
   })
 }

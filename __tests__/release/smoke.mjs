@@ -34,13 +34,14 @@ conversation.see([{ seq: 1, turn: 1, text }])
 assert.deepEqual(conversation.plan(engine, []), [])
 
 // The filesystem, from worker threads.
-const { id } = JSON.parse(await native.addPin(engine, '周五不发布', 'user'))
-const { pins } = JSON.parse((await native.readPins(engine, undefined)).listingJson())
+const store = new native.PinStore(engine)
+const { id } = JSON.parse(await store.add('周五不发布', 'user'))
+const { pins } = JSON.parse((await store.read(undefined)).listingJson())
 assert.deepEqual(
   pins.map((pin) => [pin.id, pin.text]),
   [[id, '周五不发布']],
 )
-assert.equal(JSON.parse(await native.removePin(engine, id)).ok, true)
+assert.equal(JSON.parse(await store.remove(id)).ok, true)
 
 writeFileSync(join(home, 'AGENTS.md'), '\uFEFF使用中文。\r\n')
 const scan = new native.Scan(engine, undefined, home, [], process.getuid?.())
