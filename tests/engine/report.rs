@@ -27,8 +27,8 @@ fn the_text_gives_each_items_size_state_and_reason() {
 ● AGENTS.md · 252 chars · cut · Over the budget: the last 213 of 400 bytes are left out.
 ○ prompt:sql · 3 chars · waiting · It waits for a keyword (sql) or a path (*.sql). · 用索引
 ○ prompt:child · 1 chars · withheld · It is for subagents only. · b
-○ pin:2 · 3 chars · in the next request · Pinned for every conversation.
-● pin:1 · 3 chars · in context · It is gone; the next request withdraws it.";
+○ pin:2 · 3 chars · in the next request · Pinned for every conversation. · new
+● pin:1 · 3 chars · in context · It is gone; the next request withdraws it. · old";
     assert_eq!(live(&mut stage).to_string(), expected);
 }
 

@@ -4,6 +4,10 @@
 use std::fmt;
 
 use super::{Report, Row, State};
+use crate::core::item::Origin;
+use crate::core::text::excerpt;
+
+const MAX_PIN_CHARS: usize = 40;
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,6 +29,8 @@ impl fmt::Display for Row {
             State::Failed => "failed",
         };
         write!(out, "{mark} {} · {} chars · {state} · {}", self.id, self.chars, self.reason)?;
-        if self.id.ends_with(&self.title) { Ok(()) } else { write!(out, " · {}", self.title) }
+        // A pin's number says nothing of it.
+        let title = if self.origin == Origin::Pin { &excerpt(&self.text, MAX_PIN_CHARS) } else { &self.title };
+        if self.id.ends_with(title) { Ok(()) } else { write!(out, " · {title}") }
     }
 }
