@@ -21,13 +21,13 @@ const AFTER_A_FILE: [&str; 5] = [
 ];
 
 /// A message of the loader's that the model can still see.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub struct Message {
     pub text: String,
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Change {
     pub action: String,

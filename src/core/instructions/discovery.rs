@@ -65,7 +65,7 @@ impl Discovery {
     pub fn offer(&mut self, conversation: &mut Conversation, situation: Option<Situation>) {
         let Some(findings) = self.findings.clone() else { return };
         let is_current = |offered: &Offered| Arc::ptr_eq(&offered.findings, &findings) && !offered.is_open;
-        match situation {
+        match situation.filter(|situation| *situation != self.situation) {
             Some(situation) => self.situation = situation,
             None if self.offered.as_ref().is_some_and(is_current) => return,
             None => {}

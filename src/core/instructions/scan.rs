@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::entry::{Entry, Layer, Site};
 use super::folder::{Collector, Folder};
-use super::fs::{FileSystem, Kind};
+use super::fs::{Evidence, FileSystem, Kind, Witness};
 use super::project::{Places, Project, ancestors, parent};
 use super::reader::{Reach, Reader, Route, Sources, unreadable};
 use super::touched::Touched;
@@ -42,6 +42,8 @@ pub struct Findings {
     pub folders: BTreeMap<Key, Arc<Folder>>,
     pub problem: Option<Problem>,
     sources: Sources,
+    /// What the project root and the folders that count with no touch were found from.
+    evidence: Arc<Evidence>,
 }
 
 impl Findings {
@@ -71,7 +73,9 @@ impl Scan {
 
     pub fn run(&self, fs: &dyn FileSystem) -> Arc<Findings> {
         let (config, places) = self.setting.parts();
-        let standing = self.earlier.as_ref().filter(|_| !self.is_full);
+        let standing = self.earlier.as_ref().filter(|earlier| !self.is_full || self.still_stands(earlier, fs));
+        let fs = &Witness::new(fs);
+        let mut evidence = standing.map(|earlier| earlier.evidence.clone());
         let (project, problem) = match standing {
             Some(earlier) => (earlier.project.clone(), earlier.problem.clone()),
             None => self.find_project(fs),
@@ -92,6 +96,9 @@ impl Scan {
         let mut absent = HashSet::new();
         let mut changed = standing.is_none();
         for (layer, path) in visits {
+            if layer == Layer::Nested {
+                evidence = evidence.or(fs.testify().map(Arc::new));
+            }
             let key = Key::new(layer, path);
             let earlier = self.earlier.as_ref().and_then(|earlier| earlier.folders.get(&key));
             let is_below_absent = parent(path).is_some_and(|parent| absent.contains(parent));
@@ -134,7 +141,13 @@ impl Scan {
             }
             None => {}
         }
-        Arc::new(Findings { setting: self.setting.clone(), project, folders, problem, sources })
+        let evidence = evidence.unwrap_or_else(|| Arc::new(fs.testify().unwrap_or_default()));
+        Arc::new(Findings { setting: self.setting.clone(), project, folders, problem, sources, evidence })
+    }
+
+    /// Whether all but the touched folders are as `earlier` found them.
+    fn still_stands(&self, earlier: &Findings, fs: &dyn FileSystem) -> bool {
+        Arc::ptr_eq(&earlier.setting.config, &self.setting.config) && earlier.evidence.holds(fs)
     }
 
     fn find_project(&self, fs: &dyn FileSystem) -> (Project, Option<Problem>) {

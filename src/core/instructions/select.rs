@@ -21,7 +21,7 @@ use crate::core::paths;
 use crate::core::reminder::Authority;
 
 /// What only the host knows of a conversation.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Situation {
     pub preset: Option<String>,

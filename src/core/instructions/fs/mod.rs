@@ -4,6 +4,7 @@ mod local;
 #[cfg(test)]
 mod memory;
 mod provider;
+mod witness;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
@@ -14,6 +15,7 @@ pub use local::Local;
 #[cfg(test)]
 pub use memory::Memory;
 pub use provider::{Answer, Provider, Question};
+pub use witness::{Evidence, Witness};
 
 /// Paths are absolute, with forward slashes. Links are followed.
 pub trait FileSystem {

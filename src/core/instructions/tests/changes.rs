@@ -64,3 +64,14 @@ fn an_import_that_becomes_ignored_is_withdrawn() {
     session.turn().write(".gitignore", "a.md");
     assert_eq!(session.turn().ids(), ["AGENTS.md"]);
 }
+
+#[test]
+fn a_turn_that_finds_nothing_changed_resolves_no_rule_and_one_that_does_sees_it() {
+    let mut session = Session::new(&[(".dsh/rules/a.md", "a"), (".dsh/rules/deep/b.md", "b")]);
+    let resolved = session.turn().turn().asked("realpath");
+    assert!(!resolved.is_empty() && resolved.iter().all(|path| !path.ends_with(".md")), "{resolved:?}");
+    for path in [".dsh/rules/deep/c.md", "AGENTS.md"] {
+        session.write(path, &format!("Read {path} first."));
+        assert_eq!(session.turn().sent, [path]);
+    }
+}
