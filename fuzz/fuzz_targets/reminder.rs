@@ -14,7 +14,7 @@ fuzz_target!(|input: &str| {
 
     let parts: Vec<&str> = input.split('|').collect();
     let entries: Vec<Entry> = parts.chunks_exact(2).map(|pair| entry(pair[0], pair[1])).collect();
-    let message = render(PREFACES[input.len() % PREFACES.len()], &entries);
+    let message = render(PREFACES[input.len() % PREFACES.len()], &Authority::ALL, &entries);
     assert_eq!(parse(&message).collect::<Vec<_>>(), entries);
 
     let as_read = message.to_ascii_lowercase().replace(char::is_whitespace, "");

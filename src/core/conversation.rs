@@ -11,7 +11,7 @@ use super::history::{Fact, History, Seq, Turn};
 use super::item::{ItemSet, Origin};
 use super::ledger::{Ledger, Told};
 use super::note::Problem;
-use super::reminder::{self, Preface};
+use super::reminder::{self, Authority, Effect, Entry, Preface};
 use super::sections::{self, Assembly};
 use super::select::{Choice, Moment, Offer, Verdict};
 use super::text::excerpt;
@@ -96,12 +96,15 @@ impl Conversation {
         let choices = self.choose(engine.config(), turn, incoming);
 
         let changes = difference::standing(&choices, &self.ledger);
-        let reminder =
-            (!changes.is_empty()).then(|| Outgoing { text: reminder::render(self.preface(), &changes), title: None });
+        let reminder = (!changes.is_empty()).then(|| Outgoing { text: self.reminder(&changes), title: None });
         let notices = choices.iter().filter(|choice| choice.verdict == Verdict::Due).map(|choice| {
             let title = if choice.item.title.trim().is_empty() { &choice.item.id } else { &choice.item.title };
             Outgoing {
-                text: reminder::render(Preface::Notice, &[difference::occurrence(choice)]),
+                text: reminder::render(
+                    Preface::Notice,
+                    &[choice.origin.authority()],
+                    &[difference::occurrence(choice)],
+                ),
                 title: Some(excerpt(title, MAX_TITLE_CHARS)),
             }
         });
@@ -124,6 +127,17 @@ impl Conversation {
 
     pub(super) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.offers.values().flat_map(|offer| offer.set.problems())
+    }
+
+    /// An update explains only the authorities that are new to the model.
+    fn reminder(&self, changes: &[Entry]) -> String {
+        let preface = self.preface();
+        let needs_legend = |&authority: &Authority| {
+            let arrives = changes.iter().any(|entry| entry.authority == authority && entry.effect == Effect::Stands);
+            let stands = self.ledger.standing.has_any(authority);
+            if preface == Preface::Update { arrives && !stands } else { arrives || stands }
+        };
+        reminder::render(preface, &Vec::from_iter(Authority::ALL.into_iter().filter(needs_legend)), changes)
     }
 
     fn preface(&self) -> Preface {

@@ -30,6 +30,10 @@ impl Shelf {
         self.0[authority as usize].get(id)
     }
 
+    pub fn has_any(&self, authority: Authority) -> bool {
+        !self.0[authority as usize].is_empty()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Authority, &str, &Seen)> {
         Authority::ALL.into_iter().flat_map(move |authority| {
             self.0[authority as usize].iter().map(move |(id, seen)| (authority, id.as_str(), seen))

@@ -100,3 +100,21 @@ fn trying_prompts_applies_switches_conditions_and_acknowledgements() {
     assert_eq!(try_out(config, "ok", "src/a.ts"), [3]);
     assert_eq!(try_out(config, "", "src/a.ts"), [0, 3]);
 }
+
+#[test]
+fn an_authority_is_explained_when_it_first_appears_and_after_a_compaction() {
+    let mut stage = Stage::new(json!({}));
+    let explains =
+        |stage: &Stage| ["system", "user"].map(|tag| stage.last_message().contains(&format!("{tag} items are")));
+    stage.offer(Origin::Section, vec![Item::new("tool:a", "A.")]);
+    stage.say("go");
+    assert_eq!(explains(&stage), [true, false]);
+    for (text, expected) in [("first", [false, true]), ("second", [false, false])] {
+        stage.offer(Origin::Pin, vec![Item::new("pin:1", text)]);
+        stage.say("go");
+        assert_eq!(explains(&stage), expected);
+    }
+    stage.compact(1);
+    assert_eq!(stage.say("go"), ["+tool:a"]);
+    assert_eq!(explains(&stage), [true, true]);
+}

@@ -108,14 +108,12 @@ impl Preface {
     }
 }
 
-pub fn render(preface: Preface, entries: &[Entry]) -> String {
+/// The preface goes on to say whom the items of each authority in `explained` speak for.
+pub fn render(preface: Preface, explained: &[Authority], entries: &[Entry]) -> String {
     let size = entries.iter().map(|entry| entry.id.len() + entry.text.len() + 48).sum::<usize>();
     let mut message = String::with_capacity(size + 512);
     message.extend([OPEN, preface.text()]);
-    let speaks = |authority: &Authority| {
-        entries.iter().any(|entry| entry.authority == *authority && entry.effect != Effect::Withdraws)
-    };
-    message.extend(Authority::ALL.into_iter().filter(speaks).map(Authority::legend));
+    message.extend(explained.iter().map(|authority| authority.legend()));
     for Entry { authority, id, effect, text } in entries {
         message.extend([HEADING, authority.tag(), " id=", &quote(id), effect.heading_end(), "\n", text]);
     }

@@ -22,7 +22,7 @@ fn the_stored_format_is_read_and_written_as_in_its_fixture() {
         entry(Authority::User, "prompt:style", Effect::Occurs, "Run the formatter."),
     ];
     assert_eq!(parse(stored).collect::<Vec<_>>(), entries);
-    assert_eq!(render(Preface::Update, &entries), stored);
+    assert_eq!(render(Preface::Update, &Authority::ALL, &entries), stored);
 }
 
 #[test]
@@ -86,7 +86,7 @@ proptest! {
             .iter()
             .map(|(id, text)| Entry { authority: Authority::File, id: id.into(), effect: Effect::Stands, text: neutralise(text) })
             .collect();
-        let message = render(Preface::First, &entries);
+        let message = render(Preface::First, &Authority::ALL, &entries);
         prop_assert_eq!(parse(&message).collect::<Vec<_>>(), entries);
         prop_assert_eq!(message.matches("<system-reminder").count(), 1);
         prop_assert_eq!(message.matches("</system-reminder").count(), 1);
