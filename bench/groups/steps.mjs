@@ -32,7 +32,9 @@ export async function* steps({ subjects, languages }) {
       yield shareOfStep(what, `${language.name}, small`, small[kind])
       yield shareOfStep(what, loaded, large[kind])
     }
-    yield shareOfStep(`First step after resuming ${figure(LONG.events)} events`, loaded, large.resume)
+    const resuming = `First step after resuming ${figure(LONG.events)} events`
+    yield shareOfStep(resuming, `${language.name}, defaults`, small.resume)
+    yield shareOfStep(resuming, loaded, large.resume)
     yield {
       what: `${RULES} conditional prompts, 4 KB message: added to a turn`,
       input: language.name,
@@ -77,6 +79,7 @@ function short(language) {
   return withStopwatch({ files, sectionTool: true }, async (host) => ({
     turn: await longMessages(host, language),
     ...(await changes(host, language, paths)),
+    resume: await resumed(host, language, paths[0], LONG),
   }))
 }
 

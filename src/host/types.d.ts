@@ -8,12 +8,15 @@ import type { Conversation } from './step/conversation.mjs'
  */
 export type Cause = 'report' | 'turn' | 'invalidated' | 'surface' | 'touch'
 
+/** Returns an edited copy of an assembly, before demotion. It runs on every step, so it applies a cached decision. */
+export type Shaper = (assembly: Assembly) => Assembly
+
 /** A feature's part in each step. If a hook throws, the host's own assembly goes through for the rest of the turn. */
 export interface Feature {
   /** Offers its items to `conversation.native`. It does not run on a step where nothing has happened. */
   refresh?(conversation: Conversation, cause: Cause): void | Promise<void>
-  /** Edits a copy of the assembly, before demotion. It runs on every step, so it returns a cached decision. */
-  shape?(conversation: Conversation, assembly: Assembly): Assembly
+  /** How it edits each assembly, if at all, until the next refresh. */
+  shaper?(conversation: Conversation): Shaper | undefined
   /** Filters the messages that enter a step, when there are any. It returns the same array to change nothing. */
   admit?(conversation: Conversation, messages: Message[]): Message[]
   /** What is wrong outside any one conversation. */

@@ -25,7 +25,8 @@ export function blank(section) {
  * @returns {Promise<Section | undefined>}
  */
 export async function findCompleteSection(ctx, context) {
-  const probe = { ...context }
+  // With no agent, the sections that would read the whole log have nothing to read.
+  const probe = { ...context, agent: undefined }
   probes.add(probe)
   const { sections } = await ctx.systemPrompt.assemble(probe)
   return sections.some((section) => section.name === MARKER) ? undefined : sections[0]

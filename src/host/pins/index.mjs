@@ -90,10 +90,10 @@ export function mountPins(prompter, pins) {
       const last = slot ? lastSystemPrompt(conversation.session) : undefined
       sectionTexts.set(conversation, snapshot.offer(conversation.native, slot, last))
     },
-    shape(conversation, assembly) {
-      if (conversation.complete) return filterTools(assembly, (tool) => !toolIsOurs || tool.name !== TOOL)
+    shaper(conversation) {
+      if (conversation.complete) return (assembly) => filterTools(assembly, (tool) => !toolIsOurs || tool.name !== TOOL)
       const text = sectionTexts.get(conversation)
-      return text ? withSection(assembly, text, prompter.config.pins.order) : assembly
+      return text ? (assembly) => withSection(assembly, text, prompter.config.pins.order) : undefined
     },
   }
 }

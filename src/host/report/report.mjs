@@ -42,7 +42,7 @@ export async function reportText(prompter, agent) {
  */
 export function reportOfLog(prompter, header, events, surface) {
   const journal = new Journal(new Set())
-  for (const event of events) journal.follow(event)
+  journal.read(events)
   const native = new prompter.native.Conversation(prompter.engine, isSubagent(header), header.cwd ?? '.')
   journal.flush(native, surface)
   const json = native.reportJson(prompter.engine, { told: journal.told, agent: 'gone', problems: prompter.problems() })

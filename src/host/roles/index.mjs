@@ -51,9 +51,13 @@ export function mountRoles(prompter) {
   ctx.effect(() => () => roles.forEach((role) => role.lift()))
 
   return {
-    shape(conversation, assembly) {
-      host.assemblesTools = assembly.tools !== undefined
-      return roleOf(conversation.agent).shape(conversation, assembly)
+    shaper(conversation) {
+      const role = roleOf(conversation.agent)
+      if (role.staysOut(conversation.preset)) return undefined
+      return (assembly) => {
+        host.assemblesTools = assembly.tools !== undefined
+        return role.shape(conversation, assembly)
+      }
     },
     // The list of skills is the `skill` tool's guidance, though the host sends it as a message.
     admit({ agent }, messages) {

@@ -59,16 +59,24 @@ export class Role {
   }
 
   /**
+   * Whether roles have no part in the agent's coming steps.
+   * @param {string | undefined} preset
+   */
+  staysOut(preset) {
+    const out = !this.#cast && !this.#prompter.native.rolesApply(this.#prompter.engine, preset)
+    this.#ranWhole ||= out
+    return out
+  }
+
+  /**
    * @param {Conversation} conversation
    * @param {Assembly} assembly
    * @returns {Assembly}
    */
   shape(conversation, assembly) {
     this.update(conversation, conversation.preset, assembly)
-    if (!this.#cast) {
-      this.#ranWhole = true
-      return assembly
-    }
+    this.#ranWhole ||= !this.#cast
+    if (!this.#cast) return assembly
     const { hidden } = this.#cast
     return {
       ...filterTools(assembly, ({ name }) => !hidden.tools.has(name)),

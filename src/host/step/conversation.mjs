@@ -7,7 +7,7 @@ import { Placement } from './placement.mjs'
 
 /** @import { Agent, AssembleContext, Assembly, Message, Section, SessionEvent } from '../adapter/dsh.js' */
 /** @import { Prompter } from '../prompter.mjs' */
-/** @import { Cause } from '../types.js' */
+/** @import { Cause, Shaper } from '../types.js' */
 
 /** @type {Cause[]} */
 const CAUSES = ['report', 'turn', 'invalidated', 'surface', 'touch']
@@ -28,6 +28,8 @@ export class Conversation {
   #refreshing
   /** @type {Section | undefined} */
   #completeSection
+  /** @type {Shaper[]} */
+  #shapers = []
   /** @type {Placement | undefined} */
   #placement
   /** The core was last asked with everything as it is now, and had nothing to send. */
@@ -49,7 +51,8 @@ export class Conversation {
     this.journal = new Journal(prompter.touchingTools)
     this.missingSeams = missingSeams(prompter.ctx, this.session)
     if (this.missingSeams.length > 0) this.failed = true
-    else for (const event of host.eventsOf(this.session)) this.follow(event)
+    else this.journal.read(host.eventsOf(this.session))
+    this.#seen.seq = this.session.seq - 1
   }
 
   /** Whether the preset declares a complete system prompt, which nothing may add to or take from. */
@@ -110,6 +113,7 @@ export class Conversation {
       if (running) await running
     }
     if (config !== prompter.config) this.#placement = undefined
+    this.#shapers = prompter.features.flatMap((feature) => feature.shaper?.(this) ?? [])
     this.#settled = false
   }
 
@@ -127,10 +131,8 @@ export class Conversation {
     const preset = host.presetOf(ctx, this.agent)
     if (preset === this.preset && !this.unidentified) return
     const complete = await findCompleteSection(ctx, context)
-    if (preset !== this.preset || complete?.text !== this.#completeSection?.text) {
-      this.#placement = undefined
-      this.mark('invalidated')
-    }
+    if (preset !== this.preset || complete?.text !== this.#completeSection?.text) this.mark('invalidated')
+    this.#placement = undefined
     this.preset = preset
     this.#completeSection = complete
     this.#seen.registry = registryRevision
@@ -152,8 +154,7 @@ export class Conversation {
    * @returns {Assembly}
    */
   shape(original) {
-    let assembly = original
-    for (const feature of this.#prompter.features) assembly = feature.shape?.(this, assembly) ?? assembly
+    const assembly = this.#shapers.reduce((shaped, shaper) => shaper(shaped), original)
     if (!this.#placement?.answers(assembly)) this.#placement = this.#place(assembly)
     return { ...assembly, sections: this.#placement.apply(assembly.sections) }
   }
@@ -173,13 +174,17 @@ export class Conversation {
     return new Placement(assembly, complete ? [...sections.keys()] : kept)
   }
 
+  /** Whether the model is known to have everything, so that a step with no message of its own needs nothing. */
+  get settled() {
+    return this.#settled && !this.stale
+  }
+
   /**
    * The messages that the model needs before its next request.
    * @param {readonly Message[]} entering the messages that are about to be logged
    * @returns {Message[] | undefined}
    */
   plan(entering) {
-    if (this.#settled && entering.length === 0) return undefined
     this.#flush()
     const planned = this.native.plan(this.#prompter.engine, entering.filter(host.isTyped).map(host.textOf))
     // The step may yet be cancelled, so only a plan with nothing in it shows that the model has everything.

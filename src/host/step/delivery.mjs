@@ -54,19 +54,31 @@ export function mountDelivery(prompter) {
   }
 
   /** @type {Events['agent/pre-step']} */
-  async function deliver({ agent, step: number, messages: claimed }, next) {
-    const { session } = agent
-    delivered.add(session)
+  async function deliver(event, next) {
+    delivered.add(event.agent.session)
     const decision = await next()
-    const conversation = prompter.active(agent)
+    const conversation = prompter.active(event.agent)
     if (!conversation || decision.kind === 'reject') return decision
+    if (decision.messages.length === 0 && conversation.settled) return decision
+    const messages = await enter(conversation, event, decision.messages)
+    return messages === decision.messages ? decision : { ...decision, messages }
+  }
+
+  /**
+   * The step's messages with ours among them.
+   * @param {Conversation} conversation
+   * @param {Parameters<Events['agent/pre-step']>[0]} event
+   * @param {Message[]} proposed
+   */
+  async function enter(conversation, { step: number, messages: claimed }, proposed) {
+    const { session } = conversation
     const step = steps.get(session)
 
     /**
      * @param {Message[]} messages
      * @param {(messages: Message[]) => Message[] | undefined} plan
      */
-    const enter = (messages, plan) => {
+    function join(messages, plan) {
       // A first step with no message makes no request, and must not be given a reason to.
       const ours = messages.length > 0 || number > 1 ? plan(messages) : undefined
       if (ours && messages.length > 0) {
@@ -82,13 +94,13 @@ export function mountDelivery(prompter) {
       if (number === 1 && logsSystemPrompt(session)) watchModelSwitch()
       // Pressure compaction happens inside `next()`.
       if (conversation.stale) await conversation.refresh()
-      messages = enter(admit(conversation, decision.messages), (admitted) => conversation.plan(admitted))
+      messages = join(admit(conversation, proposed), (admitted) => conversation.plan(admitted))
     } catch (error) {
       prompter.fail(conversation, error)
-      messages = enter(decision.messages, () => step?.undo())
+      messages = join(proposed, () => step?.undo())
     }
     if (step) [step.entering, step.seq] = [messages, session.seq]
-    return messages === decision.messages ? decision : { ...decision, messages }
+    return messages
   }
 
   /**

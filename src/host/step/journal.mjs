@@ -29,6 +29,14 @@ export class Journal {
   }
 
   /**
+   * Takes in a stored log, most of which is the chunks of streamed replies.
+   * @param {readonly SessionEvent[]} events
+   */
+  read(events) {
+    for (const event of events.filter(({ type }) => type !== 'assistant/chunk')) this.follow(event)
+  }
+
+  /**
    * @param {SessionEvent} event
    * @returns {'turn' | 'touch' | undefined} what happened, if it may change what is wanted
    */

@@ -4,35 +4,45 @@ import { blank } from '../adapter/assembly.mjs'
 /** @import { Assembly, Section } from '../adapter/dsh.js' */
 
 export class Placement {
-  #names
-  #texts
+  /** @type {{ name: string, text: string, blanked: Section | undefined }[]} */
+  #sections
   #variables
-  #kept
+  #variableCount
 
   /**
    * @param {Assembly} assembly
    * @param {number[]} kept the indexes of the sections that stay
    */
   constructor({ sections, variables }, kept) {
-    this.#names = sections.map((section) => section.name)
-    this.#texts = sections.map((section) => section.text)
-    this.#variables = Object.entries(variables)
-    this.#kept = sections.map(() => false)
-    for (const index of kept) this.#kept[index] = true
+    const stays = new Set(kept)
+    this.#sections = sections.map((section, index) => ({
+      name: section.name,
+      text: section.text,
+      blanked: stays.has(index) ? undefined : blank(section),
+    }))
+    this.#variables = { ...variables }
+    this.#variableCount = Object.keys(variables).length
   }
 
   /** @param {Assembly} assembly */
   answers({ sections, variables }) {
-    return (
-      sections.length === this.#names.length &&
-      sections.every(({ name, text }, index) => text === this.#texts[index] && name === this.#names[index]) &&
-      this.#variables.every(([name, value]) => variables[name] === value) &&
-      Object.keys(variables).length === this.#variables.length
-    )
+    const known = this.#sections
+    if (sections.length !== known.length) return false
+    for (let index = 0; index < known.length; index++) {
+      const { name, text, blanked } = known[index]
+      // A listener after ours may have written to a section that we handed out.
+      if (sections[index].text !== text || sections[index].name !== name || blanked?.text) return false
+    }
+    let count = 0
+    for (const name in variables) {
+      if (variables[name] !== this.#variables[name]) return false
+      count++
+    }
+    return count === this.#variableCount
   }
 
   /** @param {Section[]} sections */
   apply(sections) {
-    return sections.map((section, index) => (this.#kept[index] ? section : blank(section)))
+    return this.#sections.map(({ blanked }, index) => blanked ?? sections[index])
   }
 }
