@@ -1,5 +1,5 @@
-// The plugin as the host loads it.
-import { checkRow, mountRow, NAME } from './src/host/plugin.mjs'
+// The plugin as the host loads it. `#host` is src/host/plugin.mjs, bundled.
+import { checkRow, mountRow, NAME } from '#host'
 
 /** @type {typeof import('./index.js').name} */
 export const name = NAME

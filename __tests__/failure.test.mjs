@@ -57,7 +57,7 @@ test('an error while restoring for the overflow retry still leaves the retry its
 test('with no binary the host starts with its full prompt and one line says what is missing', async (t) => {
   const copy = mkdtempSync(join(tmpdir(), 'prompter-copy-'))
   t.after(() => rmSync(copy, { recursive: true }))
-  for (const part of ['package.json', 'cordis.patch.yml', 'index.mjs', 'src/host']) {
+  for (const part of ['package.json', 'cordis.patch.yml', 'index.mjs', 'dist']) {
     cpSync(join(checkout, part), join(copy, part), { recursive: true })
   }
   const run = await converse({ profile: 'headless', plugin: copy, config: { drop: ['tool:bash'] }, steps: [{ say: 'one' }] })

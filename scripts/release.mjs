@@ -20,7 +20,7 @@ function build(platforms) {
 
 function pack() {
   const out = join(checkout, 'release')
-  run([process.execPath, 'scripts/build-client.mjs'])
+  run([process.execPath, 'scripts/bundle.mjs'])
   packRelease(out, all)
   announce(`Packed into ${out}`)
 }

@@ -14,7 +14,7 @@ export function setUp({ release = false } = {}) {
   installHost()
   announce('Building the plugin')
   run([hostNode(), 'scripts/build-native.mjs', ...(release ? [] : ['--debug'])])
-  run([hostNode(), 'scripts/build-client.mjs'])
+  run([hostNode(), 'scripts/bundle.mjs'])
 }
 
 /** @param {string} path */

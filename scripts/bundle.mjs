@@ -1,4 +1,4 @@
-// Bundles src/client/ into dist/client.js, in the wrapping that the host's page loads plugins from.
+// Bundles both halves of the plugin into dist/.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -6,14 +6,26 @@ import { build } from 'esbuild'
 const root = new URL('..', import.meta.url)
 const { name } = JSON.parse(readFileSync(new URL('package.json', root), 'utf8'))
 
+/** @type {import('esbuild').BuildOptions} */
+const common = { absWorkingDir: fileURLToPath(root), bundle: true, charset: 'utf8', logLevel: 'warning' }
+
+// Node loads one module three times faster than it does the thirty-odd that this is made of. The bundle sits as deep
+// in the package as src/host/ does, so that the loader's relative paths hold in both.
 await build({
-  absWorkingDir: fileURLToPath(root),
+  ...common,
+  entryPoints: ['src/host/plugin.mjs'],
+  outfile: 'dist/host/plugin.mjs',
+  format: 'esm',
+  platform: 'node',
+})
+
+// In the wrapping that the host's page loads plugins from.
+await build({
+  ...common,
   entryPoints: ['src/client/index.tsx'],
   outfile: 'dist/client.js',
-  bundle: true,
   format: 'cjs',
   target: 'es2022',
-  charset: 'utf8',
   loader: { '.css': 'text' },
   // The page supplies these two. Requiring anything that it lacks would blank the whole UI.
   external: ['react', 'react/jsx-runtime'],
@@ -21,8 +33,7 @@ await build({
     js: `window.__ModuleLoader__.load({ id: ${JSON.stringify(name)}, factory(require) { const module = {};`,
   },
   footer: { js: 'return module.exports } })' },
-  logLevel: 'warning',
 })
 
-// The bundle is a classic script, whatever the package's own `type`.
+// client.js is a classic script, whatever the package's own `type`.
 writeFileSync(new URL('dist/package.json', root), '{ "type": "commonjs" }\n')
