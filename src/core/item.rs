@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::matching::{Conditions, Matcher};
 use super::note::{Note, Problem};
 use super::reminder::{Authority, neutralise};
+use super::text::excerpt;
 
 /// The source that made an item. Items are sent in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -125,7 +126,8 @@ impl ItemSet {
         }
         let (matcher, bad_globs) = Matcher::compile(items.iter().map(|item| &item.conditions));
         problems.extend(bad_globs.into_iter().map(|bad| {
-            let reason = note!("The glob `{}` is ignored: {}", "已忽略通配符 `{}`：{}", bad.glob, bad.cause);
+            let reason =
+                note!("The glob `{}` is ignored: {}", "已忽略通配符 `{}`：{}", excerpt(&bad.glob, 80), bad.cause);
             Problem::new(&items[bad.index].id, reason)
         }));
         Arc::new(Self { items, problems, matcher })

@@ -12,6 +12,9 @@ use crate::core::note::{Note, Problem};
 
 const MAX_PROMPTS: usize = 10_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_KEYWORD_BYTES: usize = 256;
+/// Of all the prompts together. Compiling keywords is quadratic in their number.
+const MAX_KEYWORDS: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Prompt {
@@ -86,7 +89,7 @@ pub(super) fn read_list(fields: &mut Fields, prompts: &mut Vec<Prompt>) {
     });
     let Some(entries) = entries else { return };
     prompts.clear();
-    let mut ids = HashSet::new();
+    let (mut ids, mut keyword_count) = (HashSet::new(), 0);
     for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !entry.is_null()) {
         let mut prompt = Prompt::new(String::new(), Trigger::EveryTurn);
         let accepted = fields.within(&format!("prompts[{index}]"), entry, |fields| {
@@ -97,8 +100,16 @@ pub(super) fn read_list(fields: &mut Fields, prompts: &mut Vec<Prompt>) {
             if prompt.id.clone().is_some_and(|id| !ids.insert(id)) {
                 fields.refuse("id", note!("Another prompt has this id.", "另一条提示词已使用此 id。"));
             }
+            if keyword_count + prompt.keywords.len() > MAX_KEYWORDS {
+                let reason = note!(
+                    "All prompts together may have {MAX_KEYWORDS} keywords.",
+                    "所有提示词的关键词合计不能超过 {MAX_KEYWORDS} 个。"
+                );
+                fields.refuse("keywords", reason);
+            }
         });
         if accepted {
+            keyword_count += prompt.keywords.len();
             prompts.push(prompt);
         }
     }
@@ -116,7 +127,13 @@ fn trigger(value: &Value) -> Result<Trigger, Note> {
 
 fn keywords(value: &Value) -> Result<Vec<String>, Note> {
     terms(value, |line| line.split([',', '，', '、']).map(String::from).collect())
-        .ok_or_else(|| note!("a list of keywords", "关键词的列表"))
+        .filter(|keywords| keywords.iter().all(|keyword| keyword.len() <= MAX_KEYWORD_BYTES))
+        .ok_or_else(|| {
+            note!(
+                "a list of keywords of at most {MAX_KEYWORD_BYTES} bytes each",
+                "关键词的列表，每个不超过 {MAX_KEYWORD_BYTES} 字节"
+            )
+        })
 }
 
 fn globs(value: &Value) -> Result<Vec<String>, Note> {

@@ -28,6 +28,10 @@ fn a_refusal_names_the_key_and_the_valid_values() {
             "prompts[1].id: Another prompt has this id.",
         ),
         (
+            json!({ "prompts": [{ "text": "a", "keywords": vec!["k"; 20_000] }, { "text": "b", "keywords": "k" }] }),
+            "prompts[1].keywords: All prompts together may have 20000 keywords.",
+        ),
+        (
             json!({ "roles": { "tools": { "web_*": "child" } } }),
             "roles.tools.web_*: Expected one of main, subagent, both, but found \"child\".",
         ),

@@ -5,7 +5,8 @@ use crate::core::config::Prompt;
 use crate::core::matching::check_glob;
 use crate::core::note::Note;
 
-const MAX_KEYWORD_BYTES: usize = 256;
+/// Compiling keywords is quadratic in their number, so short ones must not come by the tens of thousands.
+const MIN_KEYWORD_COST: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Resource {
@@ -57,13 +58,8 @@ impl Usage {
 
     /// A glob counts once for each alternative that its braces make.
     pub fn take_conditions(&mut self, prompt: &Prompt) -> Result<(), Note> {
-        if prompt.keywords.iter().any(|keyword| keyword.len() > MAX_KEYWORD_BYTES) {
-            return Err(note!(
-                "A keyword is over {MAX_KEYWORD_BYTES} bytes.",
-                "有关键词超过 {MAX_KEYWORD_BYTES} 字节。"
-            ));
-        }
-        self.take(Resource::ConditionBytes, prompt.paths.iter().chain(&prompt.keywords).map(String::len).sum())?;
+        let keywords = prompt.keywords.iter().map(|keyword| keyword.len().max(MIN_KEYWORD_COST));
+        self.take(Resource::ConditionBytes, prompt.paths.iter().map(String::len).chain(keywords).sum())?;
         let braced = prompt.paths.iter().filter(|glob| glob.contains('{') && check_glob(glob).is_ok());
         self.take(Resource::ConditionBytes, braced.map(|glob| glob.len() * (alternatives(glob) - 1)).sum())
     }

@@ -167,7 +167,7 @@ fn files_that_are_each_within_bounds_stop_at_a_limit_together() {
     }
     Session::new(&[("AGENTS.md", &imports(257))]).turn().assert_tells("AGENTS.md", "first 256");
     let long_keyword = head(format!("keywords: {}", "x".repeat(257)));
-    Session::new(&[(".dsh/rules/a.md", &long_keyword)]).turn().assert_tells(".dsh/rules/a.md", "over 256 bytes");
+    Session::new(&[(".dsh/rules/a.md", &long_keyword)]).turn().assert_tells(".dsh/rules/a.md", "at most 256 bytes");
 }
 
 #[test]
