@@ -2,7 +2,7 @@
 import { getCallSites } from 'node:util'
 
 const PLUMBING = /[\\/]__tests__[\\/]shims[\\/]|[\\/]@deepseek-ai[\\/]cordis[\\/]/
-const PLUGIN = /[\\/]src[\\/]host[\\/]/
+const PLUGIN = /[\\/]dist[\\/]host[\\/]/
 
 function pluginIsCalling() {
   const caller = getCallSites(30).find(({ scriptName }) => scriptName && !PLUMBING.test(scriptName))
