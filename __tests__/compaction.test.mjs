@@ -4,6 +4,7 @@ import { assertCached, assertClean, converse, count, mainRequests, userTexts } f
 
 const BASH = 'Check the [exit code: N] marker'
 const SUMMARY = 'Summary of earlier work.'
+const COMPACT = { command: '/compact' }
 const READ = { tool: 'read', args: { file_path: 'a.txt' } }
 const compactions = (run) => run.requests.filter((request) => request.compaction).length
 
@@ -22,7 +23,7 @@ function assertRestoredAfterSummary(request) {
 
 test('guidance returns after /compact, also across a restart', async () => {
   const run = await converse({
-    steps: [{ say: 'one' }, { command: '/compact' }, { say: 'two' }, { command: '/compact' }, { restart: true }, { say: 'three' }],
+    steps: [{ say: 'one' }, COMPACT, { say: 'two' }, COMPACT, { restart: true }, { say: 'three' }],
   })
   assertGuidanceOnce(run)
   assert.equal(compactions(run), 2)
@@ -70,7 +71,10 @@ test('guidance nearly as large as the threshold is restored in part and starts n
   const run = await converse({
     contextWindow: 30_000,
     config: { prompts: [{ id: 'big', trigger: 'always', text: 'A long standing rule. '.repeat(2800) }] },
-    steps: [...Array.from({ length: 12 }, (_, turn) => ({ say: `${turn}: ${'words '.repeat(600)}` })), { command: '/prompter' }],
+    steps: [
+      ...Array.from({ length: 12 }, (_, turn) => ({ say: `${turn}: ${'words '.repeat(600)}` })),
+      { command: '/prompter' },
+    ],
   })
   assertGuidanceOnce(run)
   assert.equal(compactions(run), 1)

@@ -27,7 +27,7 @@ export const REPLACED = {
   },
   'dsh-warm-minimal': {
     en: 'a preset that is listed in both is bootstrapped and narrowed twice',
-    zh: '两边都启用的预设会被重复引导和收窄',
+    zh: '两边都启用的预设会被重复预热和收窄',
   },
 }
 

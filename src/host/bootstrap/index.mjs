@@ -43,7 +43,7 @@ export function mountBootstrap(prompter) {
       const cause = messageOf(error)
       const reason = {
         en: `The bootstrap turn was skipped, and the message ran normally: ${cause}`,
-        zh: `已跳过引导轮次，消息照常运行：${cause}`,
+        zh: `已跳过预热轮次，消息照常运行：${cause}`,
       }
       failures.set(preset, { subject: 'bootstrap', reason })
       warn(reason.en)

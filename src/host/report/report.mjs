@@ -9,7 +9,7 @@ import { Journal } from '../step/journal.mjs'
 
 const BOOTSTRAPPING = {
   subject: 'bootstrap',
-  reason: { en: 'Its turn is running. Guidance is sent when it ends.', zh: '引导轮次正在运行，结束后才会发送指引。' },
+  reason: { en: 'Its turn is running. Guidance is sent when it ends.', zh: '预热轮次正在运行，结束后才会发送指引。' },
 }
 
 /**
