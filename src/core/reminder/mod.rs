@@ -102,7 +102,7 @@ impl Preface {
                 "These items are in force until replaced or withdrawn by id, and override any summary: a mode that \
                  only the summary mentions has ended."
             }
-            Self::Update => "Update: an item replaces any earlier one with its id.",
+            Self::Update => "An item replaces any earlier one with its id.",
             Self::Notice => "A reminder for this point in the conversation.",
         }
     }
