@@ -90,10 +90,10 @@ impl Conversation {
     /// What to append before the next request: at most one reminder, then a notice for each occurrence that is due.
     /// Nothing counts as sent until it is [seen](Self::see), so a step that never runs loses nothing.
     pub fn plan(&mut self, engine: &Engine, incoming: &[String]) -> Vec<Outgoing> {
-        self.catch_up(engine);
+        self.catch_up(engine, incoming);
         let mut turn = self.history.turn();
         incoming.iter().for_each(|text| turn.hear(text));
-        let choices = self.choose(engine.config(), turn, incoming);
+        let choices = self.choose(engine.config(), turn);
 
         let changes = difference::standing(&choices, &self.ledger);
         let reminder = (!changes.is_empty()).then(|| Outgoing { text: self.reminder(&changes), title: None });
@@ -112,13 +112,13 @@ impl Conversation {
     }
 
     /// Brings every source's matches up to date with the history.
-    pub(super) fn catch_up(&mut self, engine: &Engine) {
+    pub(super) fn catch_up(&mut self, engine: &Engine, incoming: &[String]) {
         self.offer(Origin::Prompt, engine.prompts().clone());
-        self.offers.values_mut().for_each(|offer| offer.catch_up(&self.history));
+        self.offers.values_mut().for_each(|offer| offer.catch_up(&self.history, incoming));
     }
 
-    pub(super) fn choose(&self, config: &Config, turn: Turn, incoming: &[String]) -> Vec<Choice<'_>> {
-        let moment = Moment { turn, incoming, ..Moment::new(config, self.subagent, &self.history, &self.ledger) };
+    pub(super) fn choose(&self, config: &Config, turn: Turn) -> Vec<Choice<'_>> {
+        let moment = Moment { turn, ..Moment::new(config, self.subagent, &self.history, &self.ledger) };
         let mut choices: Vec<Choice> =
             self.offers.iter().flat_map(|(&origin, offer)| offer.choose(origin, &moment)).collect();
         budget::fit(&mut choices, &self.ledger, config.instructions.max_bytes, moment.compaction.and(self.window));

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use once_cell::unsync::Lazy;
+
 use super::item::Status;
 use super::ledger::Ledger;
 use super::reminder::{Authority, Effect, Entry, neutralise};
@@ -33,11 +35,13 @@ pub fn standing<'a>(choices: &'a [Choice], ledger: &'a Ledger) -> Vec<Entry<'a>>
             sent.push(Entry { authority, id: id.into(), effect: Effect::Stands, text });
         }
     }
-    let moved: HashSet<_> = choices
-        .iter()
-        .filter(|choice| matches!(choice.item.status, Status::InSystemPrompt(_)))
-        .map(|choice| (choice.origin.authority(), choice.item.id.as_str()))
-        .collect();
+    let moved: Lazy<HashSet<_>, _> = Lazy::new(|| {
+        choices
+            .iter()
+            .filter(|choice| matches!(choice.item.status, Status::InSystemPrompt(_)))
+            .map(|choice| (choice.origin.authority(), choice.item.id.as_str()))
+            .collect()
+    });
     let ended = ledger.standing.iter().map(|(authority, id, _)| (authority, id)).filter(|key| !in_force.contains(key));
     let mut entries: Vec<Entry> = ended.map(|key| withdrawal(key, moved.contains(&key))).collect();
     entries.append(&mut sent);

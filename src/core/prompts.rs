@@ -51,7 +51,7 @@ pub fn try_out(config: &Config, message: &str, path: &str) -> Vec<usize> {
     }
     history.record(2, Fact::Compacted);
     let mut offer = Offer::new(items(&config.prompts));
-    offer.catch_up(&history);
+    offer.catch_up(&history, &[]);
     let ledger = Ledger::default();
     let fires = |subagent| {
         let moment = Moment::new(config, subagent, &history, &ledger);

@@ -47,8 +47,6 @@ pub struct Moment<'a> {
     pub turn: Turn,
     pub compaction: Option<Compaction>,
     pub ledger: &'a Ledger,
-    /// What the user typed for this step, which is not in the log yet.
-    pub incoming: &'a [String],
 }
 
 /// One source's items, and when each last matched the history.
@@ -57,19 +55,24 @@ pub struct Offer {
     matched: Vec<Option<Seq>>,
     said_read: usize,
     touches_read: usize,
+    /// What the user typed for this step, which is not in the log yet, and the items that each message matches.
+    incoming: Vec<(String, Vec<usize>)>,
 }
 
 impl Offer {
     pub fn new(set: Arc<ItemSet>) -> Self {
-        Self { matched: vec![None; set.items().len()], set, said_read: 0, touches_read: 0 }
+        Self { matched: vec![None; set.items().len()], set, said_read: 0, touches_read: 0, incoming: Vec::new() }
     }
 
-    /// Matches the part of the history that it has not read yet.
-    pub fn catch_up(&mut self, history: &History) {
+    /// Matches the part of the history that it has not read yet, and the messages that are about to join it.
+    pub fn catch_up(&mut self, history: &History, incoming: &[String]) {
         let (matcher, matched) = (self.set.matcher(), &mut self.matched);
         let mut hit = |index: usize, seq| matched[index] = matched[index].max(Some(seq));
         for said in &history.said()[self.said_read..] {
-            matcher.said(&said.text, |index| hit(index, said.seq));
+            match self.incoming.iter().find(|(text, _)| *text == said.text) {
+                Some((_, hits)) => hits.iter().for_each(|&index| hit(index, said.seq)),
+                None => matcher.said(&said.text, |index| hit(index, said.seq)),
+            }
         }
         if matcher.watches_paths() {
             for touch in &history.touches()[self.touches_read..] {
@@ -77,13 +80,17 @@ impl Offer {
             }
         }
         (self.said_read, self.touches_read) = (history.said().len(), history.touches().len());
+        let heard = incoming.iter().filter(|_| matcher.has_keywords()).map(|text| {
+            let mut hits = Vec::new();
+            matcher.said(text, |index| hits.push(index));
+            (text.clone(), hits)
+        });
+        self.incoming = heard.collect();
     }
 
     pub fn choose<'a>(&'a self, origin: Origin, moment: &Moment) -> impl Iterator<Item = Choice<'a>> {
         let mut matched = self.matched.clone();
-        for text in moment.incoming {
-            self.set.matcher().said(text, |index| matched[index] = Some(Seq::MAX));
-        }
+        self.incoming.iter().flat_map(|(_, hits)| hits).for_each(|&index| matched[index] = Some(Seq::MAX));
         self.set.items().iter().zip(matched).map(move |(item, matched)| Choice {
             origin,
             item,
@@ -98,7 +105,7 @@ impl<'a> Moment<'a> {
     pub fn new(config: &Config, subagent: bool, history: &History, ledger: &'a Ledger) -> Self {
         let Config { enabled, skip_trivial, .. } = *config;
         let (turn, compaction) = (history.turn(), history.compaction());
-        Self { enabled, subagent, skip_trivial, turn, compaction, ledger, incoming: &[] }
+        Self { enabled, subagent, skip_trivial, turn, compaction, ledger }
     }
 
     fn judge(&self, origin: Origin, item: &Item, matched: Option<Seq>) -> Verdict {

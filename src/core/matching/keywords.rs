@@ -30,6 +30,10 @@ impl Keywords {
         Self { searcher: Some(searcher), owners: owners.into_values().collect() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.owners.is_empty()
+    }
+
     pub fn find(&self, text: &str) -> Vec<usize> {
         let Some(searcher) = &self.searcher else { return Vec::new() };
         let text = fold(text);

@@ -69,6 +69,10 @@ impl Matcher {
         report(self.watches.find(path, workspace), hit);
     }
 
+    pub fn has_keywords(&self) -> bool {
+        !self.keywords.is_empty()
+    }
+
     pub fn watches_paths(&self) -> bool {
         !self.watches.is_empty()
     }

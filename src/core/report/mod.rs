@@ -35,9 +35,9 @@ impl Report {
     /// The report of a conversation whose sources are up to date. `told` is every message of ours in its log.
     /// If it is `idle`, its next request belongs to a new turn.
     pub fn live(conversation: &mut Conversation, engine: &Engine, told: &[Told], idle: bool) -> Self {
-        conversation.catch_up(engine);
+        conversation.catch_up(engine, &[]);
         let (turn, ledger) = (conversation.history().turn(), conversation.ledger());
-        let choices = conversation.choose(engine.config(), if idle { turn.foreseen() } else { turn }, &[]);
+        let choices = conversation.choose(engine.config(), if idle { turn.foreseen() } else { turn });
 
         let mut items: Vec<Row> = choices.iter().map(|choice| Row::of_choice(choice, ledger)).collect();
         let offered: HashSet<_> = choices.iter().map(|choice| (choice.origin.authority(), &*choice.item.id)).collect();
