@@ -38,7 +38,7 @@ export async function* steps({ subjects, languages }) {
     yield {
       what: `${RULES} conditional prompts, 4 KB message: added to a turn`,
       input: language.name,
-      ...under(100, 'µs', { prompter: ((await prompted(language)) - spent(small.turn)) * 1000 }),
+      ...under(100, 'µs', { prompter: await promptsCost(language) }),
     }
   }
 }
@@ -101,12 +101,16 @@ function long(language) {
 
 const longMessages = async (host, language) => (await firstSteps(host, language, 41, 4096)).slice(1)
 
-/** The milliseconds of a turn's first step, as in `short` but with prompts to match. */
-function prompted(language) {
-  return withStopwatch({ config: { prompts: conditionalPrompts(language, RULES) } }, async (host) => {
-    const laps = await longMessages(host, language)
-    await host.play({ say: keyword(language, RULES - 1) })
-    assertSent(host, `(rule ${RULES - 1})`)
-    return spent(laps)
-  })
+/** The microseconds that prompts add to a turn's first step. Processes differ nearly as much, hence five pairs. */
+async function promptsCost(language) {
+  const time = (prompts) =>
+    withStopwatch({ config: { prompts } }, async (host) => {
+      const laps = await longMessages(host, language)
+      await host.play({ say: keyword(language, RULES - 1) })
+      if (prompts.length > 0) assertSent(host, `(rule ${RULES - 1})`)
+      return spent(laps)
+    })
+  const costs = []
+  while (costs.length < 5) costs.push((await time(conditionalPrompts(language, RULES))) - (await time([])))
+  return median(costs) * 1000
 }
