@@ -71,7 +71,7 @@ fn a_turn_that_finds_nothing_changed_resolves_no_rule_and_one_that_does_sees_it(
     let resolved = session.turn().turn().asked("realpath");
     assert!(!resolved.is_empty() && resolved.iter().all(|path| !path.ends_with(".md")), "{resolved:?}");
     for path in [".dsh/rules/deep/c.md", "AGENTS.md"] {
-        session.write(path, &format!("Read {path} first."));
+        session.write(path, format!("Read {path} first."));
         assert_eq!(session.turn().sent, [path]);
     }
 }
