@@ -1,6 +1,5 @@
 //! Instruction files, for JavaScript.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use napi::bindgen_prelude::{AsyncTask, Uint8Array};
@@ -10,7 +9,7 @@ use serde_json::{Value, from_value};
 
 use super::conversation::Conversation;
 use super::engine::Engine;
-use super::plain;
+use super::{caught, plain};
 use crate::core::instructions::fs::{Answer, Local, Provider, Question};
 use crate::core::instructions::{self, Findings, Preview, Setting};
 use crate::core::item::Origin;
@@ -94,8 +93,7 @@ impl Task for Round {
     fn compute(&mut self) -> Result<Self::Output> {
         let Progress { scan, provider, findings } = &mut *lock(&self.progress);
         let run = || if self.through_provider { scan.run(provider) } else { scan.run(&Local) };
-        let found = catch_unwind(AssertUnwindSafe(run))
-            .map_err(|_| Error::from_reason("the scan for instruction files panicked"))?;
+        let found = caught("the scan for instruction files", run)?;
         let questions = provider.take_questions();
         *findings = questions.is_empty().then_some(found);
         Ok(questions)

@@ -7,7 +7,9 @@ pub mod pins;
 pub mod roles;
 pub mod settings;
 
-use napi::Result;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use napi::{Error, Result};
 use napi_derive::napi;
 use serde::Serialize;
 use serde_json::Value;
@@ -26,4 +28,9 @@ pub fn version() -> &'static str {
 /// A core value as a plain JavaScript one.
 pub(crate) fn plain(value: impl Serialize) -> Result<Value> {
     Ok(serde_json::to_value(value)?)
+}
+
+/// Runs an async task's work, which `#[napi(catch_unwind)]` does not cover. A panic becomes an error that names `what`.
+pub(crate) fn caught<T>(what: &str, work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Error::from_reason(format!("{what} panicked")))
 }

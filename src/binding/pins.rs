@@ -1,17 +1,16 @@
 //! Pins, for JavaScript. Whatever reads, locks or writes the store runs off the event loop.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
-use napi::{Env, Error, Result, Task};
+use napi::{Env, Result, Task};
 use napi_derive::napi;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::conversation::Conversation;
 use super::engine::Engine;
-use super::plain;
+use super::{caught, plain};
 use crate::core::config::Config;
 use crate::core::note::Note;
 use crate::core::pins::{self, Placement, Snapshot};
@@ -28,8 +27,7 @@ impl<T: ToNapiValue + TypeName + Send + 'static> Task for Job<T> {
     type JsValue = T;
 
     fn compute(&mut self) -> Result<T> {
-        let done = self.0.take().and_then(|work| catch_unwind(AssertUnwindSafe(work)).ok());
-        done.ok_or_else(|| Error::from_reason("the pin store panicked"))
+        caught("the pin store", || self.0.take().expect("napi runs a task once")())
     }
 
     fn resolve(&mut self, _env: Env, output: T) -> Result<T> {
