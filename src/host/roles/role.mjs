@@ -63,7 +63,7 @@ export class Role {
    * @param {string | undefined} preset
    */
   staysOut(preset) {
-    const out = !this.#cast && !this.#prompter.native.rolesApply(this.#prompter.engine, preset)
+    const out = !this.#cast && !this.#readSettings(preset).applies
     this.#ranWhole ||= out
     return out
   }
