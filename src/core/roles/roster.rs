@@ -9,7 +9,7 @@ pub type Roster = &'static [(Audience, &'static [&'static str])];
 pub const PASSAGES: Roster = &[
     (Both, &["harness:identity", "harness:source", "deployment:persona*", "team:policy"]),
     // The user's pins.
-    (Both, &["pinboard", "prompter:*"]),
+    (Both, &["pinboard"]),
     // The page that the user is looking at.
     (Main, &["app:web-surface", "ui:deliverable-file-references", "context:file-reference"]),
 ];
