@@ -1,5 +1,5 @@
 // A cordis plugin that times our plugin's listeners from outside, while the real loop calls them.
-import { runAs, startStretch } from './attribution.mjs'
+import { runAs, startStretch, takeBackgroundTime } from './attribution.mjs'
 
 export const name = 'stopwatch'
 
@@ -7,7 +7,8 @@ export const name = 'stopwatch'
  * One model step, in milliseconds.
  * @typedef {object} Lap
  * @property {number} step its place in the turn, from 1
- * @property {Record<string, number>} byEvent the time in our listeners, without that in `next()`
+ * @property {Record<string, number>} byEvent the time in our listeners, without that in `next()`. Under `background`,
+ *   that of the work which they began and did not wait for.
  * @property {number} ours the sum of those
  * @property {number} host the rest of the step, without the wait for the model
  */
@@ -32,7 +33,7 @@ export function apply(ctx) {
   /** @type {(event: string, listener: Listener) => Listener} */
   const timeCall = (event, listener) => (...args) => {
     const start = performance.now()
-    const result = listener(...args)
+    const result = runAs('ours', () => listener(...args))
     charge(event, performance.now() - start)
     return result
   }
@@ -69,9 +70,14 @@ export function apply(ctx) {
   })
 
   // What came before the conversation belongs to the host's start, or to another conversation.
-  ctx.on('session/created', () => void (lap = newLap()), { global: true, prepend: true })
+  function startOver() {
+    takeBackgroundTime()
+    lap = newLap()
+  }
+  ctx.on('session/created', startOver, { global: true, prepend: true })
 
   ctx.on('session/event', (/** @type {unknown} */ _session, /** @type {any} */ { type, data }) => {
+    if (type === 'turn/start' || type === 'step/end') charge('background', takeBackgroundTime())
     if (type === 'turn/start') {
       lap.start = performance.now()
       lap.oursBeforeStart = lap.ours
