@@ -66,10 +66,24 @@ impl File {
         format!("# Mine.\r\nhold:   false\nprompts:{list}\n# - text: Retired.\nnonesuch: [1,2]\n")
     }
 
-    fn change(&mut self, index: usize, change: Change, author: &str, new_entry: Entry) {
+    /// The entry that is still known for the prompt `number` of `loaded`: by an id, a title or a text of its own.
+    fn successor_of(&self, number: usize, loaded: &[Entry]) -> Option<usize> {
+        let old = &loaded[number];
+        let has_own_name = ["title: tN", "id: iN", "title: |"].iter().any(|name| old.style.contains(name));
+        let is_same = |entry: &Entry| entry.number == number && (has_own_name || entry.text == old.text);
+        // A title that only one prompt has, both then and now, names it even if all else was rewritten.
+        let only_shared = |entries: &[Entry]| {
+            let mut shared = (0..entries.len()).filter(|&index| entries[index].style.contains("title: shared"));
+            shared.next().filter(|_| shared.next().is_none())
+        };
+        let by_title = only_shared(&self.entries).filter(|_| only_shared(loaded) == Some(number));
+        self.entries.iter().position(is_same).or(by_title)
+    }
+
+    fn change(&mut self, index: usize, change: Change, new_entry: Entry) {
         let entry = &mut self.entries[index];
         match change {
-            Change::Reword => entry.text = format!("{} by {author}", entry.number),
+            Change::Reword => entry.text = format!("{} by hand", entry.number),
             Change::Switch => entry.is_enabled = !entry.is_enabled,
             Change::Remove => drop(self.entries.remove(index)),
             Change::MoveFirst => self.entries[..=index].rotate_right(1),
@@ -122,7 +136,7 @@ proptest! {
         let mut planned: Vec<Planned> = on_page.iter().copied().zip(on_page.iter().map(operation)).collect();
 
         for (count, (change, at)) in by_hand.into_iter().enumerate() {
-            file.change(at % 4, change, "hand", file.new_entry(100 + count, at));
+            file.change(at % 4, change, file.new_entry(100 + count, at));
         }
         process.write(file.text());
 
@@ -146,19 +160,12 @@ proptest! {
         }
 
         for &((change, number), _) in &planned {
-            let Some(index) = file.entries.iter().position(|entry| entry.number == number) else { continue };
+            let Some(index) = file.successor_of(number, &loaded) else { continue };
             let entry = file.entries[index].clone();
-            let has_only_text = !["title: tN", "id: iN", "title: |"].iter().any(|name| entry.style.contains(name));
-            let is_alone = |entries: &[Entry]| entries.iter().filter(|other| other.style == entry.style).count() == 1;
-            let has_own_title = entry.style.contains("shared") && is_alone(&loaded);
-            if has_only_text && entry.text != loaded[number].text {
-                // Its identity went with its text, unless its title was its own.
-                prop_assume!(!has_own_title);
-                continue;
-            }
             match change {
+                Change::Reword => file.entries[index].text = format!("{number} by page"),
                 Change::Switch => file.entries[index].is_enabled = !loaded[number].is_enabled,
-                _ => file.change(index, change, "page", entry),
+                _ => file.change(index, change, entry),
             }
         }
         prop_assert_eq!(process.text(), file.text());
