@@ -1,17 +1,16 @@
 //! `commands`: a shell command that runs this program, with these subcommands and flags.
 
 mod cause;
+mod index;
 mod pattern;
 mod spelling;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 use indexmap::IndexMap;
 
 pub use self::cause::Cause;
-use self::pattern::{Pattern, Subject};
+use self::index::Index;
 use self::spelling::Spelling;
 use super::Flaws;
 use crate::core::calls::{Command, Dialect};
@@ -22,20 +21,6 @@ pub struct Commands {
     posix: Index,
     /// The same word may be another program here, as `rm` is `Remove-Item`.
     powershell: Index,
-}
-
-#[derive(Debug, Default)]
-struct Index {
-    by_program: HashMap<String, Vec<Entry>>,
-    /// Those with a wildcard in the program's name.
-    for_any_program: Vec<Entry>,
-}
-
-#[derive(Debug)]
-struct Entry {
-    item: usize,
-    is_exception: bool,
-    pattern: Pattern,
 }
 
 /// Says why `pattern` can never match, if it cannot.
@@ -64,37 +49,18 @@ impl Commands {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.powershell.by_program.is_empty() && self.powershell.for_any_program.is_empty()
+        self.powershell.is_empty()
     }
 
     /// The items that have a pattern for `command` and no exception for it, once each and in order.
     pub fn find(&self, command: &Command) -> Vec<usize> {
         let index = if command.dialect == Dialect::Posix { &self.posix } else { &self.powershell };
-        let mut hits = Vec::new();
-        for layer in command.layers.iter().filter(|layer| !layer.asks_for_help()) {
-            let named = index.by_program.get(&layer.program).into_iter().flatten();
-            let mut entries = named.chain(&index.for_any_program).peekable();
-            if entries.peek().is_some() {
-                let subject = Subject::new(layer);
-                hits.extend(entries.filter(|entry| entry.pattern.matches(&subject)));
-            }
-        }
+        let layers = command.layers.iter().filter(|layer| !layer.asks_for_help());
+        let mut hits: Vec<_> = layers.flat_map(|layer| index.matching(layer)).collect();
         // Within an item an exception sorts first, so it is the one that stays.
         hits.sort_unstable_by_key(|hit| (hit.item, !hit.is_exception));
         hits.dedup_by_key(|hit| hit.item);
         hits.iter().filter(|hit| !hit.is_exception).map(|hit| hit.item).collect()
-    }
-}
-
-impl Index {
-    fn insert(&mut self, item: usize, spelling: &Spelling, dialect: Dialect) {
-        for pattern in spelling.patterns(dialect) {
-            let entries = match pattern.program() {
-                Some(program) => self.by_program.entry(program.into()).or_default(),
-                None => &mut self.for_any_program,
-            };
-            entries.push(Entry { item, is_exception: spelling.is_exception, pattern });
-        }
     }
 }
 

@@ -87,6 +87,12 @@ impl Subject {
         subject
     }
 
+    /// Every word that may be the [`Pattern::needed_word`] of a pattern that matches. Some come twice.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let operands = self.operands.iter().map(|operand| before_version(&operand.text));
+        operands.chain(self.text.split(' '))
+    }
+
     /// `+topic:main` is `--force main`, and `:main` is `--delete main`.
     fn spell_out_refspecs(&mut self) {
         for refspec in self.operands.iter_mut().skip(2) {
@@ -125,6 +131,16 @@ impl Pattern {
     /// `None` if its name has a wildcard.
     pub fn program(&self) -> Option<&str> {
         Some(self.own.program.as_str()).filter(|program| !program.is_empty())
+    }
+
+    /// A word that is among the [`Subject::words`] of every command that this matches, by structure or by text. The
+    /// last such operand is taken, since `npm run` begins many patterns.
+    pub fn needed_word(&self) -> Option<&str> {
+        let may_be_value = |position| self.own.flags.iter().any(|flag| flag.next_operand == Some(position));
+        let is_in_text = |word| self.globs.iter().all(|glob| glob.split(' ').any(|other| other == word));
+        let operands = self.own.operands.iter().enumerate().filter(|&(position, _)| !may_be_value(position));
+        let mut words = operands.map(|(_, operand)| operand.text.as_str());
+        words.rfind(|&word| !word.contains('*') && before_version(word) == word && is_in_text(word))
     }
 
     /// Whether this matches every command that `other` does.
@@ -216,6 +232,11 @@ fn is_same_flag(wanted: &str, given: &str) -> bool {
 fn is_same_word(wanted: &str, given: &str) -> bool {
     let has_version = |rest: &str| rest.starts_with('@') || rest.starts_with("==");
     glob_matches(wanted, given) || given.strip_prefix(wanted).is_some_and(has_version)
+}
+
+/// The name in `left-pad@1.3` or `requests==2.0`. It is empty for `@scope/name`.
+fn before_version(word: &str) -> &str {
+    word.split(['@', '=']).next().unwrap_or(word)
 }
 
 /// `.\Dist\` is `dist`. A lone `*` is left for what it means in a pattern, so `./*` stays as it is.

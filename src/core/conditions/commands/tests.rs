@@ -191,6 +191,33 @@ fn a_pattern_that_can_never_match_is_a_problem() {
 const PROGRAM: &str = "git|npm|pnpm|rm|docker-compose|python3|Remove-Item|kubectl|acme";
 const WORD: &str = "push|run|i|test|exec|origin|a:b|\\+a|\\./a/|--|-[fnrD]{1,2}|-m|--force|--filter|--a=b|-Path";
 
+/// Words that are aliases, flags, values, versions, paths and wildcards to the programs below.
+const ODD_WORD: &str = r#"i|install|run|push|a|A|a@1|a==2|@s/a|\./a|a/|\+a|:a|a:b|-f|-C|--x|--x=a|--|\*|a\*|'a b'|x=a"#;
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(4096))]
+
+    #[test]
+    fn the_index_finds_a_pattern_whenever_it_matches(
+        program in "git|npm|acme",
+        wrapping in prop::sample::select(&["{}", "Bash({})"][..]),
+        wanted in prop::collection::vec(ODD_WORD, 0..3),
+        given in prop::collection::vec(ODD_WORD, 0..5),
+    ) {
+        let written = wrapping.replace("{}", &format!("{program} {}", wanted.join(" ")));
+        let Ok(spelling) = Spelling::parse(&written) else { return Ok(()) };
+        let (commands, _) = compile(&[&written]);
+        let line = json!({ "command": format!("{program} {}", given.join(" ")) });
+        let folders = Folders { current: "/repo".into(), home: "/home/me" };
+        for command in Effects::of("bash", line.as_object().unwrap(), folders).commands {
+            for layer in command.layers.iter().filter(|layer| layer.program == program) {
+                let matches = spelling.patterns(Dialect::Posix).any(|it| it.matches(&pattern::Subject::new(layer)));
+                prop_assert_eq!(!commands.posix.matching(layer).is_empty(), matches);
+            }
+        }
+    }
+}
+
 proptest! {
     #[test]
     fn a_command_matches_its_own_first_words(
