@@ -85,6 +85,16 @@ testOnBoth('a check waits for a subagent in the background, and a lint that has 
   })
   assert.deepEqual(requests.map((request) => count(request, 'The child is done.')), [0, 0, 0, 1, 1])
   assert.equal(count(requests.at(-1), CHECK), count(requests.at(-2), CHECK) + 1)
+
+  // The user starts a turn before the subagent's report does.
+  const childMayEnd = Promise.withResolvers()
+  const children = { 'Take your time': [{ text: 'Done again.', during: [{ call: () => childMayEnd.promise }] }] }
+  const [, , waiting] = await requestsOf({ say: 'Delegate', replies: [change, delegate], children, detach: true })
+  await host.play({ say: 'How is it going?', detach: true })
+  assert.equal(count(mainRequests(host).at(-1), CHECK), count(waiting, CHECK))
+  childMayEnd.resolve()
+  await host.play({ settle: true })
+  assert.equal(count(mainRequests(host).at(-1), CHECK), count(waiting, CHECK) + 1)
 })
 
 testOnBoth('a rule that asks shows the user its text, and only a yes runs the call and those after it', async (t) => {

@@ -61,6 +61,11 @@ impl Session {
     }
 
     #[napi(catch_unwind)]
+    pub fn postpone_checks(&mut self) {
+        self.core.postpone_checks(&self.engine.borrow());
+    }
+
+    #[napi(catch_unwind)]
     pub fn answer_rule(&self, input: String) -> Json<RuleAnswer> {
         Json(self.core.answer_rule(&self.engine.borrow(), &input))
     }

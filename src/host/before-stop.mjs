@@ -29,9 +29,10 @@ export function mountBeforeStop(prompter) {
 async function check(conversation) {
   const { prompter, agent, session } = conversation
   const core = await conversation.readyFor('stop')
+  // A subagent that finishes starts another turn.
+  if (hasWorkingSubagent(prompter.ctx, agent)) return core.postponeChecks()
   const message = core.beforeStop()
-  // The check stays due, and a subagent that finishes starts another turn.
-  if (!message || hasWorkingSubagent(prompter.ctx, agent)) return
+  if (!message) return
   prompter.attempt('beforeStop', () => {
     agent.steer(toMessage(session.header, decode(message)))
     if (core.reportsByLastMessage()) keepAnswer(agent)

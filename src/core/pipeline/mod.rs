@@ -17,7 +17,7 @@ mod refresh;
 pub mod reminder;
 pub mod select;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -62,6 +62,8 @@ pub struct Pipeline {
     recall: Recall,
     /// The latest text of each section that has been in the system prompt.
     kept_sections: BTreeMap<String, Item>,
+    /// The ids of the checks that wait for a subagent. The log does not show them, but no subagent outlives a restart.
+    postponed_checks: BTreeSet<String>,
     window: Option<Window>,
     /// The configuration that the files were found under, which may have more than the engine's.
     file_config: Option<Arc<Config>>,
@@ -78,6 +80,7 @@ impl Pipeline {
             offers: BTreeMap::new(),
             recall: Recall::default(),
             kept_sections: BTreeMap::new(),
+            postponed_checks: BTreeSet::new(),
             window: None,
             file_config: None,
         }

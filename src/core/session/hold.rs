@@ -37,6 +37,13 @@ impl Session {
         if self.bootstrap.is_staged() { None } else { self.pipeline.before_stop(engine.in_force()) }
     }
 
+    /// In place of [`Self::before_stop`] while a subagent is still at work.
+    pub fn postpone_checks(&mut self, engine: &Engine) {
+        if !self.bootstrap.is_staged() {
+            self.pipeline.postpone_checks(engine.in_force());
+        }
+    }
+
     /// Whether whoever gave the agent its task gets nothing but its last message. The reply to a check must then carry
     /// the answer that came before it.
     pub fn reports_by_last_message(&self, engine: &Engine) -> bool {

@@ -92,6 +92,44 @@ fn a_check_that_did_not_come_is_due_in_the_turn_that_a_report_starts_and_only_on
 }
 
 #[test]
+fn a_check_that_waits_for_a_subagent_outlasts_the_users_next_words_unless_it_is_excused() {
+    for is_linted in [false, true] {
+        let mut chat = working_under(&[check(json!({ "paths": "src/", "unlessRan": "npm run lint" }))]);
+        chat.edit("src/a.ts", "a");
+        for question in ["How is it going?", "And now?"] {
+            chat.step();
+            chat.session.postpone_checks(&chat.engine);
+            chat.say(question);
+        }
+        if is_linted {
+            lint(&mut chat, "All clean.");
+        }
+        assert_eq!(is_checked(&mut chat), !is_linted);
+        chat.say("Thanks. What is next?");
+        assert!(!is_checked(&mut chat));
+    }
+}
+
+#[test]
+fn a_change_between_two_reports_is_checked_after_the_second() {
+    let mut chat = working_under(&[check(json!({ "paths": "src/" }))]);
+    let report = |chat: &mut Chat| {
+        let seq = chat.next_seq();
+        chat.record(Event::TurnStarted(seq));
+        chat.step();
+    };
+    chat.edit("src/a.ts", "a");
+    assert!(is_checked(&mut chat));
+    report(&mut chat);
+    chat.edit("src/b.ts", "b");
+    chat.step();
+    chat.session.postpone_checks(&chat.engine);
+    report(&mut chat);
+    assert!(is_checked(&mut chat));
+    assert!(chat.stop().is_none());
+}
+
+#[test]
 fn unless_ran_without_a_check_is_a_problem() {
     let chat = working_under(&[rule("lint", json!({ "unlessRan": "npm run lint" }))]);
     assert!(matches!(&chat.problems()[..], [problem] if problem.contains("needs the trigger beforeStop")));

@@ -3,7 +3,7 @@
 mod hits;
 mod matches;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub use self::hits::Hit;
@@ -79,6 +79,7 @@ pub struct StepState<'a> {
     pub turn: Turn,
     pub history: &'a History,
     pub ledger: &'a Ledger,
+    pub postponed_checks: &'a BTreeSet<String>,
 }
 
 /// One source's items, and what each has matched in the history.
@@ -200,14 +201,15 @@ impl StepState<'_> {
         if occasion > last_copy { Verdict::Due } else { Verdict::NotDue }
     }
 
-    /// A check covers all the work since the user last spoke, so one that waited for subagents is still due after them.
+    /// A check covers all the work since the user last spoke, and the work that it was postponed for.
     fn judge_check(&self, item: &Item, found: &Match, matched: Option<Seq>) -> Verdict {
         let user_turn = if self.turn.is_users() { self.turn } else { self.history.user_turn().unwrap_or(self.turn) };
-        if item.waits() && matched < Some(user_turn.started) {
+        let is_postponed = self.postponed_checks.contains(&item.id);
+        if item.waits() && matched < Some(user_turn.started) && !is_postponed {
             return Verdict::Unmatched;
         }
         let is_excused = matched.is_some_and(|changed| found.is_excused_since(changed, self.history));
-        if self.turn.is_ending && self.is_its_turn(item, user_turn) && !is_excused {
+        if self.turn.is_ending && (is_postponed || self.is_its_turn(item, user_turn)) && !is_excused {
             Verdict::Due
         } else {
             Verdict::NotDue
@@ -226,8 +228,14 @@ impl StepState<'_> {
 impl Pipeline {
     /// The state at the end of the history.
     pub(super) fn state<'a>(&'a self, config: &'a Config) -> StepState<'a> {
-        let history = &self.history;
-        StepState { config, subagent: self.subagent, turn: history.turn(), history, ledger: self.ledger() }
+        StepState {
+            config,
+            subagent: self.subagent,
+            turn: self.history.turn(),
+            history: &self.history,
+            ledger: self.ledger(),
+            postponed_checks: &self.postponed_checks,
+        }
     }
 
     /// The items in force that the message, the call or the result at `seq` matches. One may match more than once.
