@@ -180,6 +180,18 @@ test("a rule that asks puts the call to the user with the rule's text, and it ru
   await tab(page, 'Chat').click()
 })
 
+test('a blocked call is noted ahead of the held ones, which would hide it', async () => {
+  const prompts = [
+    { title: 'Careful', text: 'Take care.', trigger: 'always', paths: ['*.held'] },
+    { title: 'Locked', text: 'Leave it.', trigger: 'always', paths: ['*.locked'], action: 'block' },
+  ]
+  configure({ prompts })
+  const held = { tools: ['a.held', 'b.held', 'c.held'].map(write) }
+  await say(site, page, 'write four files', { replies: [held, write('d.locked')] })
+  await note(/Blocked: write .*d\.locked/).waitFor()
+  assert.equal(await note('c.held').count(), 0)
+})
+
 test("the chat shows a command's whole answer, the user's own items first", async () => {
   configure({ pins: { limit: 1 } })
   await submit(page, '/pin Always deploy on a weekday morning, and never before a holiday or a long weekend.')

@@ -20,6 +20,7 @@ before(async () => {
     files: {
       'repo/GUIDE.md': `Follow the guide.\n${'And this line.\n'.repeat(300)}The end of the guide.`,
       'repo/.dsh/rules/child.md': '---\naudience: subagent\n---\nReport briefly.',
+      'repo/.claude/settings.json': JSON.stringify({ permissions: { deny: ['Bash(npm publish *)'] } }),
       'repo/.cursor/rules/ts.mdc': '---\nglobs: *.ts\n---\nNo any.',
       'repo/pkg/.cursor/rules/go.mdc': '---\nglobs: *.go\n---\nWrap errors.',
     },
@@ -287,6 +288,8 @@ test('a recipe fills the form, whose examples are tested as they are typed', asy
   assert.equal(await region(page, 'Your prompts').getByRole('textbox').count(), 1)
   await button(page, 'Never push to main').click()
   await checked(page, 'What happens to the call', 'Is blocked')
+  assert.match(await region(page, 'Your prompts').innerText(), /Every match[^]*It acts on every call that matches/)
+  assert.doesNotMatch(await region(page, 'Your prompts').innerText(), /Once matched|Sent once/)
   assert.equal(await textbox(page, 'Only these branches').inputValue(), 'main\nmaster')
   await page.getByText('3 of 3 right').waitFor()
   await textbox(page, 'Only these branches').fill('main')
@@ -357,6 +360,7 @@ test('the preview follows unsaved settings and the budget, and finds nested file
   const listed = (id, text) => preview.getByRole('listitem').filter({ hasText: id }).filter({ hasText: text }).waitFor()
   await listed('.cursor/rules/ts.mdc', 'Waiting')
   await listed('.dsh/rules/child.md', 'Not sent')
+  await listed('.claude/settings.json#deny', 'Exclude the file')
   await page.getByLabel('Standard mode').and(page.getByRole('checkbox')).check()
   await page.getByLabel('Wherever dsh loads AGENTS.md').uncheck()
   await button(preview, 'Files in subfolders').click()
@@ -506,6 +510,20 @@ test('a prompt can be added, moved and saved with the keyboard alone, which keep
   await page.getByText('Saved.', { exact: true }).waitFor()
   assert.equal(await focused(page), 'Save')
   assert.deepEqual(await texts(), ['C', 'a', 'b'])
+})
+
+test('in a narrow window, no control covers a badge, and a verdict shows its rule', async (t) => {
+  const lint = { title: 'Lint', text: 'a', trigger: 'beforeStop', paths: ['src/**'] }
+  const push = { title: 'Never force a push', text: 'b', commands: ['git push'], action: 'block' }
+  writeFileSync(file, JSON.stringify({ prompts: [lint, push] }))
+  await openSettings(page, 'Prompts')
+  t.after(() => page.setViewportSize({ width: 1280, height: 800 }))
+  await page.setViewportSize({ width: 600, height: 800 })
+  await textbox(page, 'A command that the model runs').fill('git push --force origin main')
+  const verdict = page.getByText(/^bash git push.*by Never force a push$/)
+  const title = page.locator('.dp-title').filter({ hasText: 'Before finishing' })
+  for (const box of [verdict, title]) assert.ok(await box.evaluate((it) => it.scrollWidth <= it.clientWidth))
+  await textbox(page, 'A command that the model runs').fill('')
 })
 
 test('in a narrow window and on a phone, names stay whole, nothing scrolls sideways, and the focus stays in view', async (t) => {

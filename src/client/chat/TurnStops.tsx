@@ -19,6 +19,11 @@ function stopsOf(connection: Connection, sessionId: string) {
   return stops
 }
 
+/** A held call is usually made again and runs, so it must not push a refused one behind "Show more". */
+const heldLast = (stops: Stop[]) => stops.toSorted((one, other) => Number(isHeld(one)) - Number(isHeld(other)))
+
+const isHeld = ({ call }: Stop) => call.outcome === 'held'
+
 /** The calls of a finished turn that were kept from running, under its answer. */
 export function TurnStops({ sessionId, turn: { turn } }: { sessionId: string; turn: { turn: number } }) {
   const say = useSay()
@@ -35,7 +40,7 @@ export function TurnStops({ sessionId, turn: { turn } }: { sessionId: string; tu
     </p>
   )
   return (
-    <Paged entries={stops} pageSize={3}>
+    <Paged entries={heldLast(stops)} pageSize={3}>
       {(shown) => shown.map(line)}
     </Paged>
   )

@@ -99,7 +99,7 @@ impl<'a> Reasons<'a> {
         if self.pointers.contains(item.id.as_str()) {
             return note!(
                 "This is only a pointer. The model reads the rule when its description fits.",
-                "这只是一条指引，模型会在描述相符时读取该规则。"
+                "这只是一条索引，模型会在描述相符时读取该规则。"
             );
         }
         if !item.unless_ran.is_empty() {

@@ -60,7 +60,9 @@ function Exclude({ id }: { id: string }) {
   const glob = /^([~/]|\w:)/.test(path) ? path : `./${path}`
   const { exclude } = draft.instructions
   const isExcluded = exclude.includes(glob)
-  const label = isExcluded ? say('Include', '恢复') : say('Exclude', '排除')
+  // The row of one part must say that the others go with it.
+  const exclusion = path === id ? say('Exclude', '排除') : say('Exclude the file', '排除整个文件')
+  const label = isExcluded ? say('Include', '恢复') : exclusion
   const toggled = isExcluded ? exclude.filter((other) => other !== glob) : [...exclude, glob]
   const toggle = () => set(['instructions', 'exclude'], toggled)
   return (

@@ -10,7 +10,7 @@ import { NumberField } from '../fields/NumberField'
 import { TextField } from '../fields/TextField'
 import { isSame } from '../keys'
 import { Conditions } from './Conditions'
-import { ACTIONS, BLANK, canStopCalls, TRIGGERS } from './describe'
+import { ACTIONS, BLANK, canStopCalls, triggerHintOf, TRIGGERS } from './describe'
 import { Examples } from './Examples'
 import { RecipeList } from './RecipeList'
 
@@ -23,7 +23,7 @@ export function PromptForm({ prompt, handle, index }: { prompt: Prompt; handle: 
     <>
       <TextField at={at('text')} rows={3} />
       {isSame(prompt, BLANK) && <RecipeList handle={handle} />}
-      <ChoiceField at={at('trigger')} hint={say(TRIGGERS[trigger].hint)} options={TRIGGERS} />
+      <ChoiceField at={at('trigger')} hint={say(triggerHintOf(prompt))} options={TRIGGERS} />
       <Conditions prompt={prompt} at={at} />
       {(canStopCalls(prompt) || action) && <ActionField at={at('action')} action={action} />}
       {(trigger === 'beforeStop' || unlessRan.length > 0) && (

@@ -100,7 +100,7 @@ function Verdict({ verdict, items }: { verdict: CallVerdict; items: TrialItem[] 
       <span className="dp-badge" data-tone={OUTCOMES[outcome].tone}>
         {say(OUTCOMES[outcome])}
       </span>{' '}
-      <span className="dp-clip">{`${tool} ${target}${by}`}</span>
+      <span className="dp-verdict">{`${tool} ${target}${by}`}</span>
     </p>
   )
 }

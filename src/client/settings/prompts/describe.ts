@@ -94,6 +94,13 @@ export const conditionsOf = (prompt: Prompt) => valuesOf(prompt, CONDITIONS)
 export const canStopCalls = (prompt: Prompt) =>
   (prompt.trigger === 'always' || prompt.trigger === 'everyTurn') && valuesOf(prompt, CALL_CONDITIONS).length > 0
 
+/** Such a prompt's text goes into the refusal or the question, each time, and is not sent ahead. */
+const guardsCalls = (prompt: Prompt) => canStopCalls(prompt) && (prompt.action === 'ask' || prompt.action === 'block')
+
+const GUARD_HINT = { en: 'It acts on every call that matches.', zh: '对每个匹配的调用生效。' }
+
+export const triggerHintOf = (prompt: Prompt) => (guardsCalls(prompt) ? GUARD_HINT : TRIGGERS[prompt.trigger].hint)
+
 const DEFAULTS = Object.entries(properties.prompts.items.properties).flatMap(([key, spec]) =>
   'default' in spec ? [[key, spec.default]] : [],
 )
@@ -120,6 +127,7 @@ export function nameOf(prompt: Prompt, say: Say) {
 
 /** When a prompt is sent, in a few words. */
 export function whenOf(prompt: Prompt, say: Say) {
+  if (guardsCalls(prompt)) return say('Every match', '每次匹配')
   const { trigger, every } = prompt
   const spaced = trigger === 'everyTurn' && every !== 1
   const when = spaced ? say(`Every ${every} turns`, `每 ${every} 轮`) : say(TRIGGERS[trigger])
