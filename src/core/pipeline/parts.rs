@@ -127,7 +127,7 @@ impl<'a> Texts<'a> {
     fn words_at(&self, start: usize) -> Option<&'a str> {
         let rest = &self.old[start..];
         let line = rest.split_inclusive('\n').next()?;
-        let candidates = [(line.trim_end(), 48), (line, 48), (rest, 96), (rest, 192)];
+        let candidates = [(line.trim_end(), 24), (line.trim_end(), 48), (line, 48), (rest, 96), (rest, 192)];
         candidates.into_iter().map(|(text, max_chars)| first_words(text, max_chars)).find(|words| {
             memmem::find(self.old.as_bytes(), words.as_bytes()) == Some(start)
                 && memmem::rfind(self.old.as_bytes(), words.as_bytes()) == Some(start)
