@@ -20,6 +20,13 @@ pub struct Note {
     pub zh: String,
 }
 
+impl Note {
+    /// "This or that".
+    pub fn or(self, other: Self) -> Self {
+        Self { en: format!("{} or {}", self.en, other.en), zh: format!("{}或{}", self.zh, other.zh) }
+    }
+}
+
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.en)

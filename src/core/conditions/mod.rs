@@ -39,7 +39,6 @@ pub use self::glob::{NamePattern, check_glob, split_globs};
 pub use self::matcher::{Flaw, Flaws, Matcher, Observation};
 pub(crate) use self::mentions::mentions;
 pub use self::paths::Globs;
-pub use self::regexes::check_regex;
 pub(crate) use self::trivial::is_trivial;
 pub use self::writes::Written;
 use crate::core::note::Note;
@@ -125,9 +124,7 @@ impl Conditions {
                 terms => note!("{en} ({terms})", "{zh}（{terms}）"),
             }
         };
-        let either =
-            |first: Note, second: Note| Note { en: first.en + " or " + &second.en, zh: first.zh + "或" + &second.zh };
-        terms_by_kind.into_iter().map(describe_kind).reduce(either).unwrap_or_default()
+        terms_by_kind.into_iter().map(describe_kind).reduce(Note::or).unwrap_or_default()
     }
 }
 

@@ -111,11 +111,6 @@ impl Regexes {
     }
 }
 
-/// Says why `pattern` cannot be used, if it cannot.
-pub fn check_regex(pattern: &str) -> Result<(), Cause> {
-    build(pattern).map(drop)
-}
-
 fn build(written: &str) -> Result<(DFA, Hir), Cause> {
     let pattern = || excerpt(written, 80);
     let too_large = || Cause::RegexTooLarge { pattern: pattern() };

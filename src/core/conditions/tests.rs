@@ -288,7 +288,8 @@ proptest! {
         text in "(abc|ABD|Abd|中文|[a-d\n]){0,8}",
     ) {
         let expected = regex::Regex::new(&format!("(?mR){pattern}")).is_ok_and(|regex| regex.is_match(&text));
-        let is_valid = check_regex(&pattern).is_ok();
+        let (_, flaws) = Matcher::compile([&Conditions(vec![Condition::Result(pattern.clone())])]);
+        let is_valid = flaws.is_empty();
         let hits = observed(&[Condition::Result(pattern)], Observation::Returned(text.into()));
         prop_assert_eq!(!hits.is_empty(), is_valid && expected);
     }

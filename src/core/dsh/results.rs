@@ -11,6 +11,15 @@ const FAILURE_MARKS: [&str; 3] = ["[exit code: ", "[timed out after ", "[killed 
 /// A command that goes on in the background has not succeeded yet.
 const BACKGROUND_MARKS: [&str; 2] = ["started background job ", "moved to background job "];
 
+/// Enough of a result's end for those marks. The wrapper passes as much.
+const TAIL_CHARS: usize = 200;
+
+/// The end of a result, which is all that [`tells_of_success`] needs.
+pub fn tail_of(text: &str) -> &str {
+    let start = text.char_indices().nth_back(TAIL_CHARS - 1).map_or(0, |(start, _)| start);
+    &text[start..]
+}
+
 /// Whether a result that is no error, and ends in `tail`, shows neither a failed command nor one that is still running.
 pub fn tells_of_success(tail: &str) -> bool {
     let last_line = tail.lines().next_back().unwrap_or_default();

@@ -208,8 +208,7 @@ impl Rule {
         match (matching, should_match) {
             (Some(reading), false) => Some(Cause::ExampleMatched { example, tried_as: reading.name() }),
             (None, true) => {
-                let either = |a: Note, b: Note| Note { en: a.en + " or " + &b.en, zh: a.zh + "或" + &b.zh };
-                let tried_as = readings.into_iter().map(Reading::name).reduce(either)?;
+                let tried_as = readings.into_iter().map(Reading::name).reduce(Note::or)?;
                 Some(Cause::ExampleMissed { example, tried_as })
             }
             _ => None,

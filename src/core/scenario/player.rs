@@ -7,6 +7,7 @@ use super::explored::Explored;
 use super::{Preset, subfolders};
 use crate::core::conditions::Evidence;
 use crate::core::dsh;
+use crate::core::dsh::results;
 use crate::core::engine::Engine;
 use crate::core::history::{self, Seq};
 use crate::core::pipeline::ledger::SentMessage;
@@ -15,9 +16,6 @@ use crate::core::report::Report;
 use crate::core::session::{AgentState, Assembly, Event, Question, Session, Start};
 use crate::core::sources::files::Preview;
 use crate::core::sources::files::fs::FileSystem;
-
-/// Enough of a result's end for a shell's exit code.
-const TAIL_CHARS: usize = 200;
 
 #[derive(Clone)]
 pub struct ToolCall {
@@ -183,8 +181,7 @@ impl<'a> Player<'a> {
             return self.log(|seq| Event::Returned { seq, call: call.seq, is_error, text });
         }
         // A session keeps the texts that it is given, and results are most of a conversation.
-        let start = text.char_indices().nth_back(TAIL_CHARS).map_or(0, |(start, _)| start);
-        self.log(|seq| Event::Ended { seq, call: call.seq, tail: text[start..].into() })
+        self.log(|seq| Event::Ended { seq, call: call.seq, tail: results::tail_of(&text).into() })
     }
 
     /// A call that succeeds with no output, if it runs.
