@@ -12,6 +12,7 @@ macro_rules! crossing {
 pub mod cli;
 pub mod cost;
 pub mod engine;
+mod file_work;
 pub mod files;
 pub mod hold;
 mod json;
@@ -34,7 +35,7 @@ fn visit_crossing_types(visitor: &mut impl ts_rs::TypeVisitor) {
     cli::visit_crossing_types(visitor);
     cost::visit_crossing_types(visitor);
     engine::visit_crossing_types(visitor);
-    files::visit_crossing_types(visitor);
+    file_work::visit_crossing_types(visitor);
     hold::visit_crossing_types(visitor);
     pins::visit_crossing_types(visitor);
     scenario::visit_crossing_types(visitor);

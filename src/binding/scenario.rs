@@ -1,27 +1,26 @@
 //! The page's previews, and the rules in untouched subfolders, for JavaScript.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
+use napi::Result;
 use napi::bindgen_prelude::{AsyncTask, Uint8Array};
-use napi::{Error, Result};
 use napi_derive::napi;
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::engine::Engine;
+use super::file_work::{FileWork, Run};
 use super::files::Scan;
 use super::session::Session;
 use super::types::Attempt;
 use super::{Job, Json, job};
 use crate::core::note::Note;
+use crate::core::paths;
 use crate::core::problem::Problem;
 use crate::core::report::{Report, examples};
 use crate::core::scenario::{Inventory, Playback, Preset as PresetParts, Scenario, subfolders};
 use crate::core::session::{AgentState, Cause as HostFault};
 use crate::core::sources::files::Preview as InstructionFiles;
-use crate::core::sources::files::fs::{Answer, FileQuestion, Local, Provider};
+use crate::core::sources::files::fs::{Answer, FileQuestion};
 use crate::core::text::join_lines;
-use crate::core::{engine, paths};
 
 crossing! { InstructionFiles, Inventory, Playback, Scenario, WholeReport }
 
@@ -78,17 +77,10 @@ impl Session {
     }
 }
 
-struct Progress {
-    engine: engine::Engine,
-    scenario: Scenario,
-    provider: Provider,
-    playback: Option<Playback>,
-}
-
 /// A scenario that is being played. It asks for files as a `Scan` does.
 #[napi]
 pub struct Trial {
-    progress: Arc<Mutex<Progress>>,
+    work: FileWork<Playback>,
 }
 
 #[napi]
@@ -106,48 +98,34 @@ impl Trial {
 
     /// Runs off the event loop. Through a provider, it is finished only when it returns no questions.
     #[napi(catch_unwind, ts_return_type = "Promise<Json<FileQuestion[]>>")]
-    pub fn run(&self, through_provider: bool) -> AsyncTask<Job<Json<Vec<FileQuestion>>>> {
-        let progress = self.progress.clone();
-        job(move || {
-            let Progress { engine, scenario, provider, playback } = &mut *lock(&progress);
-            *playback = Some(scenario.play(engine, if through_provider { provider } else { &Local }));
-            Json(provider.take_questions())
-        })
+    pub fn run(&self, through_provider: bool) -> Run {
+        self.work.run(through_provider)
     }
 
     #[napi(catch_unwind)]
     pub fn answer(&self, question: Json<FileQuestion>, answer: Json<Answer>) {
-        lock(&self.progress).provider.answer(question.0, answer.0);
+        self.work.answer(question.0, answer.0);
     }
 
     #[napi(catch_unwind)]
     pub fn answer_bytes(&self, question: Json<FileQuestion>, bytes: Uint8Array) {
-        lock(&self.progress).provider.answer(question.0, Answer::Bytes(bytes.to_vec()));
+        self.work.answer(question.0, Answer::Bytes(bytes.to_vec()));
     }
 
     #[napi(catch_unwind)]
     pub fn playback(&self) -> Result<Json<Playback>> {
-        self.finish().map(Json)
+        self.work.take_result().map(Json)
     }
 
     #[napi(catch_unwind)]
     pub fn files(&self) -> Result<Json<InstructionFiles>> {
-        Ok(Json(self.finish()?.files))
+        Ok(Json(self.work.take_result()?.files))
     }
 }
 
 impl Trial {
     fn of(engine: &Engine, scenario: Scenario) -> Self {
         let engine = engine.core.borrow().clone();
-        let progress = Progress { engine, scenario, provider: Provider::default(), playback: None };
-        Self { progress: Arc::new(Mutex::new(progress)) }
+        Self { work: FileWork::new(move |disk| scenario.play(&engine, disk)) }
     }
-
-    fn finish(&self) -> Result<Playback> {
-        lock(&self.progress).playback.take().ok_or_else(|| Error::from_reason("the trial has not run"))
-    }
-}
-
-fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
-    progress.lock().unwrap_or_else(PoisonError::into_inner)
 }

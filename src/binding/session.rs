@@ -13,13 +13,13 @@ use crate::core::pipeline::Outgoing;
 use crate::core::report::Report;
 use crate::core::session::{
     AgentState, Assembly as HostAssembly, Cause as HostFault, Entering, Event, Need, Plan, Preparation,
-    Question as SessionQuestion, Shape, Start as SessionStart,
+    Question as SessionQuestion, Shape, Stage as NeedStage, Start as SessionStart,
 };
 use crate::core::{engine, session};
 
 crossing! {
-    AgentState, Entering, Event, HostAssembly, HostFault, Outgoing, Plan, Preparation, Report, SessionQuestion,
-    SessionStart, Shape,
+    AgentState, Entering, Event, HostAssembly, HostFault, NeedStage, Outgoing, Plan, Preparation, Report,
+    SessionQuestion, SessionStart, Shape,
 }
 
 #[napi]
@@ -47,6 +47,24 @@ impl Session {
         for event in events.0 {
             self.core.observe(event);
         }
+    }
+
+    /// The core's `Need` says how to meet each.
+    #[napi(catch_unwind, ts_return_type = "Exclude<NeedStage, 'scan'> | Scan | null")]
+    pub fn next_need(
+        &mut self,
+        question: Json<SessionQuestion>,
+        after: Option<Json<NeedStage>>,
+    ) -> Option<Either<&'static str, Scan>> {
+        let need = self.core.next_need(&self.engine.borrow(), question.0, after.map(|stage| stage.0))?;
+        Some(match need {
+            Need::Preparation => Either::A("preparation"),
+            Need::CompletePrompt => Either::A("completePrompt"),
+            Need::Lineage => Either::A("lineage"),
+            Need::Assembly => Either::A("assembly"),
+            Need::Scan(scan) => Either::B(Scan::of(*scan)),
+            Need::Texts => Either::A("texts"),
+        })
     }
 
     #[napi(catch_unwind)]
@@ -113,36 +131,5 @@ impl Session {
     #[napi(catch_unwind)]
     pub fn release(&mut self) {
         self.core = session::Session::new(&self.engine.borrow(), SessionStart::default());
-    }
-}
-
-/// What a session must be given before it can answer one question.
-#[napi]
-pub struct Needs {
-    core: session::Needs,
-}
-
-#[napi]
-impl Needs {
-    #[napi(constructor, catch_unwind)]
-    pub fn new(question: Json<SessionQuestion>) -> Self {
-        Self { core: session::Needs::before(question.0) }
-    }
-
-    /// The core's `Need` says how to meet each.
-    #[napi(
-        catch_unwind,
-        ts_return_type = "'preparation' | 'completePrompt' | 'lineage' | 'assembly' | Scan | 'texts' | null"
-    )]
-    pub fn next(&mut self, session: &mut Session) -> Option<Either<&'static str, Scan>> {
-        let need = self.core.next(&mut session.core, &session.engine.borrow())?;
-        Some(match need {
-            Need::Preparation => Either::A("preparation"),
-            Need::CompletePrompt => Either::A("completePrompt"),
-            Need::Lineage => Either::A("lineage"),
-            Need::Assembly => Either::A("assembly"),
-            Need::Scan(scan) => Either::B(Scan::of(*scan)),
-            Need::Texts => Either::A("texts"),
-        })
     }
 }

@@ -78,6 +78,7 @@ export class Conversation {
     const journal = this.#link?.journal
     const isCutShort = journal !== undefined && event.seq < journal.length
     const startsAgain = event.type === 'turn/start' && this.failed
+    if (event.type === 'turn/start') this.#link?.forgetProvider()
     if (isCutShort || startsAgain) this.#close()
     else if (journal?.follow(event)) this.dirty = true
   }
@@ -136,9 +137,12 @@ export class Conversation {
    */
   async shape(assembly, context) {
     const link = this.identify()
+    const isFirst = link.edit === undefined
     this.dirty = true
     const original = (await link.supply('assembly', assembly, context)) ?? assembly
     const ours = link.edit?.apply(original) ?? link.shape(original).apply(original) ?? original
+    // Any later step has begun its scan before the assembly.
+    if (isFirst && context.signal) link.scanEarly()
     if (link.edit?.loadsFiles) await this.prompter.reachLoader?.()
     return new Step(original, ours)
   }
@@ -158,7 +162,7 @@ export class Conversation {
    * Puts a question to a copy of the Session, so that asking changes nothing in the conversation.
    * @template T
    * @param {SessionQuestion} question
-   * @param {(copy: Session) => T} ask
+   * @param {(copy: Session) => T | Promise<T>} ask
    */
   async askCopy(question, ask) {
     const { link } = this
@@ -170,7 +174,7 @@ export class Conversation {
     const copy = link.copy()
     try {
       if (!this.failed) await copy.supply(question)
-      return ask(copy.session)
+      return await ask(copy.session)
     } finally {
       copy.session.release()
     }

@@ -1,5 +1,6 @@
 // One Session in the core, joined to its agent: forwards what has happened, and fetches what the Session asks for.
 import { assembleUnshaped, findCompleteSection } from './adapter/assembly.mjs'
+import { remoteFiles } from './adapter/files.mjs'
 import { Journal } from './adapter/journal.mjs'
 import { readEvents } from './adapter/log.mjs'
 import { firstFolderOf, presetOf, startOf } from './adapter/session.mjs'
@@ -9,7 +10,7 @@ import { earlierPinTool } from './pins/tool.mjs'
 import { runScan } from './scan.mjs'
 import { Edit } from './step/edit.mjs'
 
-/** @import { Event, Session, SessionQuestion } from '../binding/index.js' */
+/** @import { Event, Json, NeedStage, Scan, Session, SessionQuestion } from '../binding/index.js' */
 /** @import { AssembleContext, Assembly } from './adapter/dsh.js' */
 /** @import { Conversation } from './conversation.mjs' */
 
@@ -22,6 +23,11 @@ export class Link {
   #agent
   /** @type {Promise<unknown> | undefined} The scan that began with the step. */
   #earlyScan
+  #isPresetSettled = false
+  /** @type {object | null | undefined} The settings of the host's loader that the Session has, once it has been told. */
+  #loaderSettings
+  /** @type {{ provider: unknown } | undefined} Asking the host for it takes as long as planning a step. */
+  #files
 
   /**
    * @param {Conversation} conversation
@@ -77,10 +83,22 @@ export class Link {
     this.journal.add(event)
   }
 
+  /** @param {object | null} settings those of the host's AGENTS.md loader, if that listens for this agent */
+  tellOfLoader(settings) {
+    if (settings !== this.#loaderSettings) this.tell({ loader: settings && { ...settings } })
+    this.#loaderSettings = settings
+  }
+
+  /** The next scan asks the host again which filesystem provider the agent has. */
+  forgetProvider() {
+    this.#files = undefined
+  }
+
   /** Tells the Session the agent's preset, since some hosts change that without an event. */
   identify() {
     // The first request settles it.
-    if (this.edit && this.#agent.session.requestHeader()) return
+    this.#isPresetSettled ||= this.edit !== undefined && this.#agent.session.requestHeader() !== undefined
+    if (this.#isPresetSettled) return
     const hasChanged = this.session.setPreset(presetOf(this.#ctx, this.#agent))
     if (hasChanged) this.#conversation.toolset.startOver()
   }
@@ -119,9 +137,13 @@ export class Link {
   /** Starts the step's scan, so that it runs while the host assembles and not after that. */
   scanEarly() {
     if (!this.edit) return
-    this.#earlyScan = this.supply('files')
-    // The next question gets the error.
-    this.#earlyScan.catch(() => {})
+    const scan = this.supply('files')
+    this.#earlyScan = scan
+    const forget = () => {
+      if (this.#earlyScan === scan) this.#earlyScan = undefined
+    }
+    // After an error it stays, so that the next question gets that.
+    scan.then(forget, () => {})
   }
 
   /**
@@ -132,12 +154,11 @@ export class Link {
    * @returns {Promise<Assembly | undefined>} that assembly, or the one that had to be made in its place
    */
   async supply(question, assembly, context = { agent: this.#agent, scope: this.#agent }) {
-    const { native } = this.#conversation.prompter
     const earlyScan = question === 'assembly' ? undefined : this.#earlyScan
-    await this.journal.whenRead
-    await earlyScan
-    const needs = new native.Needs(encode(question))
-    for (let need = needs.next(this.core); need; need = needs.next(this.core)) {
+    if (!this.journal.isRead) await this.journal.whenRead
+    if (earlyScan) await earlyScan
+    const asked = encode(question)
+    for (let need = this.core.nextNeed(asked); need; need = this.core.nextNeed(asked, stageOf(need))) {
       switch (need) {
         case 'preparation':
           // An assembly that another plugin has asked for is no step, and needs no set-up.
@@ -159,9 +180,16 @@ export class Link {
           await this.journal.widen(decode(this.session.watch()), () => readEvents(this.#ctx, this.#agent.session))
           break
         default:
-          this.session.accept(await runScan(this.#ctx, need, this.#agent))
+          this.#files ??= { provider: remoteFiles(this.#ctx, this.#agent) }
+          this.session.accept(await runScan(need, this.#files.provider))
       }
     }
     return assembly
   }
 }
+
+/**
+ * @param {NeedStage | Scan} need
+ * @returns {Json<NeedStage>}
+ */
+const stageOf = (need) => encode(typeof need === 'string' ? need : 'scan')

@@ -23,13 +23,7 @@ export function mountReport(prompter) {
     hint: '[cost | doctor]',
     async run(input, agent) {
       const word = input.trim().toLowerCase()
-      if (word === '') {
-        const { scan, refused } = await scanSubfolders(prompter, agent)
-        const { text } = await ask(prompter, agent, (core, state, faults) =>
-          core.wholeReport(state, faults, scan, encode(refused)),
-        )
-        return { ok: true, message: text }
-      }
+      if (word === '') return { ok: true, message: (await wholeReport(prompter, agent)).text }
       if (word === 'cost') return { ok: true, message: await costText(prompter, agent.id) }
       if (word !== 'doctor') return { ok: false, message: USAGE }
       await prompter.conversationOf(agent).probe()
@@ -45,7 +39,19 @@ export function mountReport(prompter) {
  * @param {Agent} agent
  */
 export function report(prompter, agent) {
-  return ask(prompter, agent, (core, state, faults) => core.report(state, faults))
+  return ask(prompter, agent, (core, state, faults) => decode(core.report(state, faults)))
+}
+
+/**
+ * The same with the files in untouched subfolders, unless that is `refused`, and the text that `/prompter` prints.
+ * @param {Prompter} prompter
+ * @param {Agent} agent
+ */
+export function wholeReport(prompter, agent) {
+  return ask(prompter, agent, async (core, state, faults) => {
+    const { scan, refused } = await scanSubfolders(prompter, agent, core)
+    return { ...decode(core.wholeReport(state, faults, scan, encode(refused))), refused }
+  })
 }
 
 /**
@@ -68,13 +74,13 @@ export function reportOfLog(prompter, { header, events, surface }) {
  * @template T
  * @param {Prompter} prompter
  * @param {Agent} agent
- * @param {(core: Session, state: Json<AgentState>, faults: Json<HostFault[]>) => Json<T>} question
+ * @param {(core: Session, state: Json<AgentState>, faults: Json<HostFault[]>) => T | Promise<T>} question
  */
 export async function ask(prompter, agent, question) {
   const conversation = prompter.conversationOf(agent)
   prompter.sync()
   return conversation.askCopy({ report: { isIdle: agent.status === 'idle' } }, (copy) => {
     const faults = [conversation.fault ?? [], conversation.bootstrapFault ?? [], prompter.faults()].flat()
-    return decode(question(copy, encode(agent.status), encode(faults)))
+    return question(copy, encode(agent.status), encode(faults))
   })
 }

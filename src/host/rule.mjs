@@ -1,6 +1,7 @@
 // `/rule`.
 import { randomUUID } from 'node:crypto'
 import { toMessage } from './adapter/session.mjs'
+import { decode } from './json.mjs'
 import { ask } from './report.mjs'
 import { scanSubfolders } from './subfolders.mjs'
 
@@ -15,14 +16,14 @@ export function mountRuleCommand(prompter) {
     description: 'Bring a manual rule into this conversation, list them, or have the model write one',
     hint: '[name | --new <text>]',
     async run(input, agent) {
-      const answer = await ask(prompter, agent, (core) => core.answerRule(input))
-      if (answer.kind === 'unknown') {
-        const { scan } = await scanSubfolders(prompter, agent)
-        const reason = await ask(prompter, agent, (core) => core.lookInSubfolders(input, scan))
-        return { ok: false, message: reason ?? answer.message }
-      }
+      const answer = await ask(prompter, agent, async (core) => {
+        const known = decode(core.answerRule(input))
+        if (known.kind !== 'unknown') return known
+        const { scan } = await scanSubfolders(prompter, agent, core)
+        return { ...known, message: decode(core.lookInSubfolders(input, scan)) ?? known.message }
+      })
       if (answer.kind === 'write') startTurn(agent, answer.instructions, answer.request[prompter.language])
-      return { ok: answer.kind !== 'refused', message: answer.message }
+      return { ok: answer.kind !== 'refused' && answer.kind !== 'unknown', message: answer.message }
     },
   })
 }

@@ -5,7 +5,6 @@ import { decode, encode } from './json.mjs'
 
 /** @import { InstructionsService } from '../../index.js' */
 /** @import { Engine } from '../binding/index.js' */
-/** @import { Agent, Context } from './adapter/dsh.js' */
 /** @import { FileReader } from './adapter/files.mjs' */
 /** @import { Prompter } from './prompter.mjs' */
 
@@ -14,12 +13,10 @@ const PROVIDER_TIMEOUT_MS = 20_000
 
 /**
  * @template {FileReader} Reader
- * @param {Context} ctx
  * @param {Reader} scan
- * @param {Agent} [agent]
+ * @param {unknown} provider as {@link remoteFiles} gives it
  */
-export async function runScan(ctx, scan, agent) {
-  const provider = remoteFiles(ctx, agent)
+export async function runScan(scan, provider) {
   /** @type {AbortSignal | undefined} */
   let signal
   for (;;) {
@@ -39,7 +36,8 @@ export function instructionsService({ ctx, engine, native }) {
   /** @type {(engine: Engine, workspace: string, touched: string[]) => ReturnType<InstructionsService['preview']>} */
   async function look(engine, workspace, touched) {
     const folder = workspace.startsWith('~') ? workspace : resolve(workspace)
-    return decode((await runScan(ctx, native.Trial.inWorkspace(engine, folder, touched))).files())
+    const trial = await runScan(native.Trial.inWorkspace(engine, folder, touched), remoteFiles(ctx))
+    return decode(trial.files())
   }
   return {
     preview: (workspace, draft) => look(draft ? engine.withSettings(encode(draft)) : engine, workspace, []),

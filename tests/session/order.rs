@@ -1,6 +1,6 @@
 //! What a session asks for before each question.
 
-use dsh_prompter::core::session::{Event, Need, Needs, Question};
+use dsh_prompter::core::session::{Event, Need, Question};
 use serde_json::json;
 
 use crate::chat::{Chat, NOTHING};
@@ -8,9 +8,10 @@ use crate::chat::{Chat, NOTHING};
 /// Meets the needs of `question`, and names them.
 fn needs(chat: &mut Chat, question: Question) -> Vec<&'static str> {
     let Chat { session, engine, assembly, disk, .. } = chat;
-    let mut needs = Needs::before(question);
+    let mut stage = None;
     let mut names = Vec::new();
-    while let Some(need) = needs.next(session, engine) {
+    while let Some(need) = session.next_need(engine, question, stage) {
+        stage = Some(need.stage());
         names.push(match need {
             Need::Preparation => {
                 session.prepare(engine);

@@ -18,6 +18,7 @@ pub struct ItemSet {
     /// By the [`paths::key`] of their [`Item::described_file`].
     described: HashMap<String, Vec<usize>>,
     waits: bool,
+    has_branches: bool,
     wrong_examples: OnceLock<Vec<Problem>>,
 }
 
@@ -40,6 +41,7 @@ impl ItemSet {
         }
         Arc::new(Self {
             waits: items.iter().any(Item::waits),
+            has_branches: items.iter().any(|item| item.filters.has_branches()),
             items,
             problems,
             matcher,
@@ -79,6 +81,11 @@ impl ItemSet {
     /// Whether any item waits for a match.
     pub fn waits(&self) -> bool {
         self.waits
+    }
+
+    /// Whether any item is only for some branches.
+    pub fn has_branches(&self) -> bool {
+        self.has_branches
     }
 
     /// Whether any item waits for a file to be touched.

@@ -95,9 +95,8 @@ impl Session {
     fn scan_scope(&mut self, engine: &Engine) -> ScanScope {
         let config = self.files.config(engine.config());
         self.pipeline.set_file_config(config.clone());
-        let mut scope = engine.scan_scope(self.pipeline.history().workspace()).with_config(config);
-        scope.watches_branches = self.pipeline.item_sets(engine.in_force()).any(has_branches);
-        scope
+        let scope = engine.scan_scope(self.pipeline.history().workspace()).with_config(config);
+        scope.knowing(self.pipeline.item_sets(engine.in_force()))
     }
 
     /// Even where the files are left to the host, a prompt needs to know where a path really is, and the branch.
@@ -105,7 +104,7 @@ impl Session {
         let config = engine.config();
         let prompts = engine.in_force().prompts();
         let is_ours = config.instructions.presets.includes_agent(self.preset.as_deref(), self.has_loader());
-        config.enabled && (is_ours || prompts.watches_files() || has_branches(prompts))
+        config.enabled && (is_ours || prompts.watches_files() || prompts.has_branches())
     }
 
     pub fn accept(&mut self, findings: Arc<Findings>) {
@@ -138,8 +137,4 @@ impl Session {
     fn has_loader(&self) -> bool {
         self.files.has_loader.unwrap_or(self.complete.is_none())
     }
-}
-
-fn has_branches(set: &ItemSet) -> bool {
-    set.items().iter().any(|item| item.filters.has_branches())
 }

@@ -1,7 +1,7 @@
 //! One agent's conversation. The wrapper tells it what has happened, and carries out what it answers.
 //!
-//! [`Session::observe`] takes in events at any time. Before each [`Question`], its [`Needs`] say what else the session
-//! must be given, and in which order. A step on which nothing has changed asks nothing.
+//! [`Session::observe`] takes in events at any time. Before each [`Question`], [`Session::next_need`] says what else
+//! the session must be given, and in which order. A step on which nothing has changed asks nothing.
 
 mod bootstrap;
 mod cause;
@@ -27,7 +27,7 @@ pub use self::event::{Event, LastRequest};
 use self::files::Files;
 pub use self::hold::Watch;
 use self::needs::Validity;
-pub use self::needs::{Need, Needs, Question};
+pub use self::needs::{Need, Question, Stage};
 pub use self::pins::PinPermit;
 use self::pins::PinSlot;
 pub use self::plan::{Entering, Plan, Planned, Sender};
@@ -35,6 +35,7 @@ pub use self::rule_command::RuleAnswer;
 pub use self::shape::{Assembly, Preparation, Shape};
 use self::tools::ToolList;
 use super::cost::{Cost, Logs};
+use super::dsh::results;
 use super::engine::Engine;
 use super::history::{Fact, History, Seq};
 use super::paths;
@@ -43,9 +44,6 @@ use super::problem::Problem;
 use super::report::Report;
 use super::sources::pins::Recipient;
 use super::sources::sections::Section;
-
-/// As much of a result as the wrapper passes in [`Event::Ended`].
-const TAIL_CHARS: usize = 200;
 
 /// What stays the same for the life of a session.
 #[derive(Debug, Default, Deserialize, TS)]
@@ -130,7 +128,7 @@ impl Session {
             Event::Said(seq, text) => self.pipeline.record(seq, Fact::Said(text)),
             Event::Called { seq, tool, arguments } => self.record_call(seq, tool, arguments),
             Event::Returned { seq, call, is_error, text } => {
-                let tail = tail_of(&text).into();
+                let tail = results::tail_of(&text).into();
                 self.pipeline.record(seq, Fact::Returned { call, is_error, text, tail });
             }
             Event::Ended { seq, call, tail } => {
@@ -227,9 +225,4 @@ impl Session {
     fn last_system_prompt(&self) -> Option<&str> {
         self.last_request.as_ref().map(|request| request.system.as_str())
     }
-}
-
-fn tail_of(text: &str) -> &str {
-    let start = text.char_indices().nth_back(TAIL_CHARS - 1).map_or(0, |(start, _)| start);
-    &text[start..]
 }

@@ -47,15 +47,11 @@ pub enum Need {
     Texts,
 }
 
-/// The needs of one question. Each comes at most once, after all that it depends on, so one that cannot be met may be
-/// passed over.
-pub struct Needs {
-    question: Question,
-    stages: std::array::IntoIter<Stage, 6>,
-}
-
-#[derive(Clone, Copy)]
-enum Stage {
+/// The kinds of [`Need`], in the order in which they come. Each comes after all that it depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "NeedStage")]
+pub enum Stage {
     Preparation,
     CompletePrompt,
     Lineage,
@@ -64,15 +60,21 @@ enum Stage {
     Texts,
 }
 
-impl Needs {
-    pub fn before(question: Question) -> Self {
-        let order =
-            [Stage::Preparation, Stage::CompletePrompt, Stage::Lineage, Stage::Assembly, Stage::Scan, Stage::Texts];
-        Self { question, stages: order.into_iter() }
-    }
+impl Stage {
+    const ALL: [Self; 6] =
+        [Self::Preparation, Self::CompletePrompt, Self::Lineage, Self::Assembly, Self::Scan, Self::Texts];
+}
 
-    pub fn next(&mut self, session: &mut Session, engine: &Engine) -> Option<Need> {
-        self.stages.find_map(|stage| session.need_at(stage, self.question, engine))
+impl Need {
+    pub fn stage(&self) -> Stage {
+        match self {
+            Self::Preparation => Stage::Preparation,
+            Self::CompletePrompt => Stage::CompletePrompt,
+            Self::Lineage => Stage::Lineage,
+            Self::Assembly => Stage::Assembly,
+            Self::Scan(_) => Stage::Scan,
+            Self::Texts => Stage::Texts,
+        }
     }
 }
 
@@ -104,10 +106,18 @@ impl Validity {
 }
 
 impl Session {
+    /// The first need of `question`, or the next one `after` a stage. None comes twice, so one that cannot be met may
+    /// be passed over.
+    pub fn next_need(&mut self, engine: &Engine, question: Question, after: Option<Stage>) -> Option<Need> {
+        let mut later = Stage::ALL.into_iter().filter(|&stage| Some(stage) > after);
+        later.find_map(|stage| self.need_at(stage, question, engine))
+    }
+
     /// Meets the needs of `question` in process, and blocks until that is done.
     pub fn supply(&mut self, engine: &Engine, question: Question, assembly: &Assembly, disk: &dyn FileSystem) {
-        let mut needs = Needs::before(question);
-        while let Some(need) = needs.next(self, engine) {
+        let mut stage = None;
+        while let Some(need) = self.next_need(engine, question, stage) {
+            stage = Some(need.stage());
             match need {
                 Need::Preparation => drop(self.prepare(engine)),
                 Need::Assembly => drop(self.shape(engine, assembly.clone())),

@@ -132,7 +132,7 @@ async function enter(conversation, { step, messages: claimed }, proposed) {
  */
 async function plan(conversation, entering, isFirstStep) {
   const { link, loaderSettings } = conversation
-  link.tell({ loader: loaderSettings ? { ...loaderSettings } : null })
+  link.tellOfLoader(loaderSettings ?? null)
   for (const { from, text } of entering) {
     if (from === 'user') link.tell({ saying: text })
   }

@@ -1,10 +1,10 @@
 // The page's questions about conversations that have not happened. The core's `Scenario` answers them.
 import { homedir } from 'node:os'
+import { remoteFiles } from '../adapter/files.mjs'
 import { liveAgent } from '../adapter/web.mjs'
 import { decode, encode } from '../json.mjs'
-import { ask } from '../report.mjs'
+import { wholeReport } from '../report.mjs'
 import { runScan } from '../scan.mjs'
-import { scanSubfolders } from '../subfolders.mjs'
 import { readPreset, takeInventory } from './inventory.mjs'
 
 /** @import { Playback, Row, Scenario, ScenarioCall } from '../../binding/index.js' */
@@ -45,7 +45,7 @@ export function previewApi(prompter, checked) {
     /** @param {Partial<Scenario>} turn */
     async function play(turn) {
       const trial = new native.Trial(engine, encode({ ...base, message: '', calls: [], subfolders: [], ...turn }))
-      await runScan(ctx, trial)
+      await runScan(trial, remoteFiles(ctx))
       return decode(trial.playback())
     }
     return { engine, play }
@@ -79,9 +79,8 @@ export function previewApi(prompter, checked) {
     async conversationFiles({ sessionId }) {
       const agent = liveAgent(ctx, sessionId)
       if (!agent) return []
-      const { scan, refused } = await scanSubfolders(prompter, agent)
+      const { report, refused } = await wholeReport(prompter, agent)
       if (refused) throw new Error(refused[prompter.language])
-      const { report } = await ask(prompter, agent, (core, ...given) => core.wholeReport(...given, scan, encode(null)))
       return report.items.filter(isFile)
     },
 

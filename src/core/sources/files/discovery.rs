@@ -8,6 +8,7 @@ use super::cause::Cause;
 use super::found::SCOPE_HEADING;
 use super::scan::{Findings, Scan, ScanScope};
 use super::select::{Selection, Situation, select};
+use crate::core::calls::Access;
 use crate::core::conditions::{Matcher, Observation};
 use crate::core::history::{History, Touch};
 use crate::core::item::{Authority, ItemSet, Origin};
@@ -61,15 +62,26 @@ impl Discovery {
     /// The scan that finds the rules for a call that has not run yet, if there is anything new in it.
     pub fn look_ahead(&mut self, scope: ScanScope, conversation: &Pipeline) -> Option<Scan> {
         let history = conversation.history();
-        // Calls that change nothing need no second look once they have run.
         if history.latest_calls().iter().all(|call| !call.may_change) {
-            return self.plan(scope, conversation, false);
+            // Calls that change nothing need only one look, and after they have run it keeps nobody waiting.
+            return if self.can_look_later(&scope, history) { None } else { self.plan(scope, conversation, false) };
         }
         // No touch is used up, so the next plan still sees what the call has changed.
         let mut touches = self.unread_touches(history).to_vec();
         touches.retain(|touch| !self.touched.contains(&touch.path));
         let scan = self.scan(scope, conversation, &touches);
         self.start(scan, false)
+    }
+
+    /// Whether the latest calls only show files in folders whose rules are known, and no rule could stop such a call.
+    fn can_look_later(&self, scope: &ScanScope, history: &History) -> bool {
+        let Some(findings) = self.findings.as_ref().filter(|_| !self.is_scanning) else { return false };
+        let is_covered = |touch: &Touch| touch.access == Access::Show && findings.covers_file(&touch.path);
+        !scope.watches_reads
+            && !scope.watches_branches
+            && Arc::ptr_eq(&findings.scope.config, &scope.config)
+            && self.sweeps_read == history.sweeps().len()
+            && self.unread_touches(history).iter().all(is_covered)
     }
 
     fn unread_touches<'h>(&self, history: &'h History) -> &'h [Touch] {

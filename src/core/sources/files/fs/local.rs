@@ -37,6 +37,13 @@ impl FileSystem for Local {
         if bytes.len() > limit { Err(ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
     }
 
+    fn has_no_links(&self, path: &str, limit: usize) -> bool {
+        let Ok(mut entries) = fs::read_dir(path) else { return false };
+        let kind_of = |entry: io::Result<fs::DirEntry>| entry?.file_type();
+        let has_none = entries.by_ref().take(limit).map(kind_of).all(|kind| kind.is_ok_and(|kind| !kind.is_symlink()));
+        has_none && entries.next().is_none()
+    }
+
     fn env(&self, name: &str) -> Option<String> {
         std::env::var(name).ok()
     }

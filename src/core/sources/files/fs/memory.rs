@@ -106,6 +106,13 @@ impl FileSystem for Memory {
         Ok(names.into_iter().take(limit).map(String::from).collect())
     }
 
+    fn has_no_links(&self, path: &str, limit: usize) -> bool {
+        let Ok(folder) = self.open("links", path) else { return false };
+        let names: BTreeSet<_> = self.names(&folder).collect();
+        let is_link = |name: &&str| matches!(self.nodes.get(&paths::join(&folder, name)), Some(Node::Link(_)));
+        (1..=limit).contains(&names.len()) && !names.iter().any(is_link)
+    }
+
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
         match self.nodes.get(&self.open("read", path)?) {
             Some(Node::File(bytes)) if bytes.len() <= limit => Ok(bytes.clone()),

@@ -40,6 +40,11 @@ pub trait FileSystem {
     /// Fails with [`io::ErrorKind::FileTooLarge`] rather than hold more than `limit` bytes.
     fn read(&self, path: &str, limit: usize) -> io::Result<Vec<u8>>;
 
+    /// Whether the folder has at most `limit` names, and no link among them. False also where we cannot tell.
+    fn has_no_links(&self, _path: &str, _limit: usize) -> bool {
+        false
+    }
+
     /// An environment variable of the machine that has the files, where that can be known.
     fn env(&self, _name: &str) -> Option<String> {
         None

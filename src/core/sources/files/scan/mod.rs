@@ -1,5 +1,6 @@
 //! Decides which folders to look in, and looks. Only a call's sweep makes it walk a tree.
 
+mod plain;
 mod scope;
 mod sweeps;
 mod touched;
@@ -7,6 +8,7 @@ mod touched;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use self::plain::PlainFolders;
 pub use self::scope::{Base, ScanScope};
 use self::sweeps::Sweeper;
 use self::touched::Locator;
@@ -46,6 +48,7 @@ pub struct Findings {
     pub(super) locations: Arc<Locations>,
     /// The folders with guidance that this scan's sweeps have reached. They count as touched from now on.
     pub(super) swept_folders: Vec<String>,
+    plain_folders: Arc<PlainFolders>,
     sources: Arc<Sources>,
     /// What the base and the starting folders were found from.
     recording: Arc<Recording>,
@@ -56,7 +59,7 @@ pub struct Findings {
 /// A scan to run, on any thread and as often as its filesystem needs. It changes nothing.
 pub struct Scan {
     pub(super) scope: Arc<ScanScope>,
-    pub earlier: Option<Arc<Findings>>,
+    pub(super) earlier: Option<Arc<Findings>>,
     pub(super) touched: Vec<String>,
     /// Words of the user's, as the paths that they would be.
     pub(super) words: Vec<String>,
@@ -132,6 +135,8 @@ impl Scan {
             nested_recordings.push(fs.take());
         }
 
+        let known_plain = cached_nested.map(|cached| cached.plain_folders.clone()).unwrap_or_default();
+        let plain_folders = known_plain.with_folders_of(&locator.direct_touches, disk);
         let mut locations = locator.locations;
         locations.projects = base.workplaces.roots().into_iter().skip(1).map(String::from).collect();
         let mut files = folders.values().flat_map(|folder| &folder.files);
@@ -146,6 +151,7 @@ impl Scan {
             folders,
             locations: same_locations.unwrap_or_else(|| Arc::new(locations)),
             swept_folders,
+            plain_folders,
             sources: with_sources(cached.map(|cached| cached.sources.clone()).unwrap_or_default(), reader.sources),
             recording,
             nested_recordings,
@@ -251,6 +257,11 @@ impl Findings {
             && self.base.problems == other.base.problems
             && self.folders.len() == other.folders.len()
             && self.folders.values().zip(other.folders.values()).all(|(ours, theirs)| Arc::ptr_eq(ours, theirs))
+    }
+
+    /// Whether a look at the file `path` could show neither a new folder nor a link, unless the disk has changed.
+    pub(super) fn covers_file(&self, path: &str) -> bool {
+        self.plain_folders.holds(path)
     }
 
     pub(super) fn project(&self) -> &Project {

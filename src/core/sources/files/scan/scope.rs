@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::core::config::{Config, InstructionsConfig};
+use crate::core::item::ItemSet;
 use crate::core::paths::{self, ancestors};
 use crate::core::problem::Problem;
 use crate::core::sources::files::cause::Cause;
@@ -21,7 +22,9 @@ pub struct ScanScope {
     /// The other working directories that the conversation has had, oldest first.
     pub(in super::super) entered: Vec<String>,
     /// A rule that is already known has `branches`.
-    pub watches_branches: bool,
+    pub(in super::super) watches_branches: bool,
+    /// One has `reads`.
+    pub(in super::super) watches_reads: bool,
 }
 
 impl ScanScope {
@@ -36,11 +39,20 @@ impl ScanScope {
             agents_home: paths::resolve(home, agents_home, home),
             user,
         };
-        Self { config, places, entered: Vec::new(), watches_branches: false }
+        Self { config, places, entered: Vec::new(), watches_branches: false, watches_reads: false }
     }
 
     pub fn with_config(self, config: Arc<Config>) -> Self {
         Self { config, ..self }
+    }
+
+    /// The same, for a conversation that already has these rules.
+    pub fn knowing<'a>(mut self, sets: impl Iterator<Item = &'a ItemSet>) -> Self {
+        for set in sets {
+            self.watches_branches |= set.has_branches();
+            self.watches_reads |= set.matcher().watches_reads();
+        }
+        self
     }
 
     pub(in super::super) fn instructions(&self) -> &InstructionsConfig {

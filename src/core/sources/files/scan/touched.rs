@@ -33,11 +33,13 @@ pub struct Locator<'a> {
     lookups: HashMap<String, Lookup>,
     pub folders: HashMap<String, TouchedFolder>,
     pub locations: Locations,
+    /// The touched paths that have no link on their way.
+    pub direct_touches: Vec<String>,
 }
 
 impl<'a> Locator<'a> {
     pub fn new(fs: &'a dyn FileSystem, base: &'a Base, locations: Locations) -> Self {
-        Self { fs, base, lookups: HashMap::new(), folders: HashMap::new(), locations }
+        Self { fs, base, lookups: HashMap::new(), folders: HashMap::new(), locations, direct_touches: Vec::new() }
     }
 
     pub fn add_touch(&mut self, path: &str) {
@@ -45,6 +47,7 @@ impl<'a> Locator<'a> {
         let key = paths::key(path);
         if paths::key(&real) == key {
             self.locations.real.remove(&*key);
+            self.direct_touches.push(real);
         } else {
             self.walk(&real);
             self.locations.real.insert(key.into(), real);

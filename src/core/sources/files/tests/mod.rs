@@ -106,10 +106,9 @@ impl Chat {
     }
 
     fn scope(&self) -> ScanScope {
-        let mut items = self.conversation.item_sets(self.engine.in_force()).flat_map(|set| set.items());
         let scope =
             ScanScope::new(self.engine.config().clone(), self.conversation.history().workspace(), Some(ME), None);
-        ScanScope { watches_branches: items.any(|item| item.filters.has_branches()), ..scope }
+        scope.knowing(self.conversation.item_sets(self.engine.in_force()))
     }
 
     /// The model has answered with this call, which is judged before it runs.

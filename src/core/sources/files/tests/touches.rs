@@ -123,3 +123,32 @@ fn a_read_is_looked_up_before_it_runs_and_not_again_after_it() {
     assert_eq!(chat.step(false).sent, ["p/AGENTS.md"]);
     assert!(chat.fs.asked.borrow().is_empty());
 }
+
+#[test]
+fn a_read_in_a_visited_folder_is_looked_up_only_after_it_has_run() {
+    let mut chat = Chat::new(&[("p/AGENTS.md", "old"), ("p/a", ""), ("p/b", "")]);
+    chat.turn().touch("p/a").write("p/AGENTS.md", "new");
+    assert_eq!(chat.judge("read", json!({ "file_path": "p/b" })), Judged::Runs);
+    assert!(chat.fs.asked.borrow().is_empty());
+    assert!(chat.step(false).text("p/AGENTS.md").ends_with("new"));
+}
+
+#[test]
+fn a_read_still_waits_for_the_disk_wherever_that_could_stop_it() {
+    let guard = "---\nreads: [key]\naction: block\n---\nKeys stay unread.";
+    let visited = || {
+        let mut chat = Chat::new(&[("p/a", ""), ("p/q/key", ""), ("p/q/.dsh/rules/keys.md", guard)]);
+        chat.turn().touch("p/a");
+        chat
+    };
+    let read = |chat: &mut Chat, path: &str| chat.judge("read", json!({ "file_path": path }));
+    assert_eq!(read(&mut visited(), "p/q/key"), Judged::Blocked, "in a folder that is new");
+
+    let mut chat = visited();
+    chat.link("p/b", "q/key");
+    assert_eq!(read(chat.turn(), "p/b"), Judged::Blocked, "through a link to such a folder");
+
+    let mut chat = visited();
+    chat.touch("p/q/other").link("p/b", "q/key");
+    assert_eq!(read(&mut chat, "p/b"), Judged::Blocked, "through a link that is new, to a rule that is known");
+}
