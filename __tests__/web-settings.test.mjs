@@ -423,6 +423,8 @@ test('a choice for one section changes no other, and dropping one that the host 
 test('tools are dropped and deferred beside their size', async () => {
   await openSettings(page, 'Tools and cost')
   assert.match(await region(page, 'Tools').getByRole('listitem').first().innerText(), /[\d,]{5} characters/)
+  const fixed = region(page, 'Tools').getByRole('listitem').filter({ hasText: 'Always offered' })
+  assert.deepEqual(await fixed.locator('.dp-name').allInnerTexts(), ['send_message'])
   await page.getByRole('switch', { name: 'Defer rarely used tools' }).click()
   await checked(page, 'workflow', 'Defer')
   await radio(page, 'workflow', 'Offer').check()

@@ -27,6 +27,7 @@ function surprise({ place, main, subagent }: Part, isTool: boolean) {
   const deliveries = [main, subagent]
   if (place === 'drop') return isTool && deliveries.includes('sent') ? STILL_LISTED : undefined
   if (deliveries.every((delivery) => delivery === 'notSent')) return NO_AGENT
+  if (isTool && !place) return { en: 'Always offered: the host needs it', zh: '宿主必需，始终提供' }
   if (place === 'defer') return deliveries.includes('sent') ? { en: 'Offered anyway', zh: '仍直接提供' } : undefined
   return deliveries.includes('sent') ? undefined : { en: 'Comes with its tool', zh: '随工具按需加载' }
 }
