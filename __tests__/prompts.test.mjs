@@ -215,3 +215,22 @@ testOnBoth('what lies far back is said again, by appending, also after a restart
   assert.equal(count(mainRequests(run).at(-1), 'Held, not run'), 3)
   assert.equal(copies(run, 'file').at(-1), 1)
 })
+
+testOnBoth('turns that were rewound put nothing further back, also after a restart', async () => {
+  const run = await converse({
+    config: { refreshAfter: 5000 },
+    steps: [
+      { command: '/pin [pin]' },
+      { say: 'first' },
+      { say: LONG.repeat(6) },
+      { rewind: 1 },
+      { say: 'near' },
+      { restart: true },
+      { say: 'still near' },
+      { say: LONG.repeat(6) },
+      { say: 'far' },
+    ],
+  })
+  assertClean(run)
+  assert.deepEqual(copies(run, 'pin'), [1, 1, 1, 1, 1, 2])
+})

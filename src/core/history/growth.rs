@@ -25,6 +25,11 @@ impl Growth {
         self.0.push(Measure { reply, size, total: last.total + u64::from(size.saturating_sub(last.size)) });
     }
 
+    /// Forgets the replies from `first` on, which the model no longer sees.
+    pub fn rewind(&mut self, first: Seq) {
+        self.0.truncate(self.0.partition_point(|measure| measure.reply < first));
+    }
+
     /// The growth from the first reply after `seq` to the last one up to `until`.
     pub fn between(&self, seq: Seq, until: Seq) -> u64 {
         match self.0.get(self.count_until(seq)..self.count_until(until)) {

@@ -51,6 +51,8 @@ pub enum Fact {
     Answered,
     /// The latest request and its reply had this many tokens together, by the provider's count.
     Measured(u32),
+    /// The messages from here on were taken back.
+    Rewound,
 }
 
 #[derive(Clone)]
@@ -153,6 +155,7 @@ impl History {
                 self.compaction = self.compaction.map(|last| Compaction { answered: true, ..last });
             }
             Fact::Measured(tokens) => self.growth.measure(seq, tokens),
+            Fact::Rewound => self.growth.rewind(seq),
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Conversation<'a> {
     surface: Surface,
     /// The first message of the step, beside which ours would stand.
     first_of_step: Option<LogSeq>,
+    /// Each reply whose size is known, with the player's number for that measure.
+    measured: Vec<(LogSeq, Seq)>,
     /// The calls that have no result yet, by the host's id.
     open_calls: HashMap<String, (ToolCall, CallVerdict)>,
     /// The name that each `/rule` command has asked for, by the command's id.
@@ -73,6 +75,7 @@ impl<'a> Conversation<'a> {
             tally: None,
             surface: Surface::default(),
             first_of_step: None,
+            measured: Vec::new(),
             open_calls: HashMap::new(),
             rule_commands: HashMap::new(),
             unexamined: Vec::new(),
@@ -89,6 +92,9 @@ impl<'a> Conversation<'a> {
         self.is_counted = !self.is_inherited && seq >= self.header.seed_length && time >= self.since;
         if let Some(placement) = placement.filter(|_| event != Event::SystemMessage) {
             self.place(seq, placement);
+            if event != Event::Checkpoint {
+                self.rewind_if_last_reply_is_replaced(placement);
+            }
         }
         match event {
             Event::TurnStarted => {
@@ -145,10 +151,18 @@ impl<'a> Conversation<'a> {
         }
     }
 
+    fn rewind_if_last_reply_is_replaced(&mut self, placement: Placement) {
+        let Placement::Replace { start, end } = placement else { return };
+        if self.measured.last().is_some_and(|(reply, _)| (start..=end).contains(reply)) {
+            let taken_back = self.measured.split_off(self.measured.partition_point(|&(reply, _)| reply < start));
+            self.player.rewind(taken_back[0].1);
+        }
+    }
+
     fn reply(&mut self, reply: LogSeq, has_calls: bool, tokens: u32) {
         self.request();
         if tokens > 0 {
-            self.player.measure(tokens);
+            self.measured.push((reply, self.player.measure(tokens)));
         }
         if !has_calls && let Some(check) = self.player.before_stop() {
             self.count_message(&check, reply);

@@ -66,6 +66,19 @@ impl Log {
         self.event("user/message", json!({ "content": [], "source": { "kind": "compact-checkpoint" } }), placement)
     }
 
+    /// A reply after which the conversation has this many tokens.
+    fn grow_to(self, tokens: u32) -> Self {
+        let reply = json!({ "message": { "content": [] }, "usage": { "inputTokens": tokens } });
+        self.event("assistant/message", reply, "append".into())
+    }
+
+    /// Takes back the latest event, which is a message.
+    fn rewind(self) -> Self {
+        let last = self.events.len() - 1;
+        let placement = json!({ "op": "replace", "startSeq": last, "endSeq": last });
+        self.event("user/message", json!({ "content": [], "source": { "kind": "plugin:rewind" } }), placement)
+    }
+
     fn fork(mut self, id: &str) -> Self {
         self.header["id"] = id.into();
         self.header["isSeeded"] = true.into();
@@ -95,6 +108,16 @@ fn counts(replay: &Value, id_end: &str) -> Value {
     let rules = replay["rules"].as_array().unwrap();
     let rule = rules.iter().find(|rule| rule["id"].as_str().unwrap().ends_with(id_end)).unwrap();
     json!([rule["matched"], rule["held"], rule["asked"], rule["blocked"]])
+}
+
+#[test]
+fn a_rule_holds_again_once_it_lies_far_back_unless_that_was_rewound() {
+    let machine = Machine::with(&RULES);
+    let far = Log::new(&machine, "a").say("go").bash("make").grow_to(1000).grow_to(60_000);
+    for (log, holds) in [(far.clone(), 2), (far.rewind(), 1)] {
+        log.say("again").bash("make").store(&machine);
+        assert_eq!(counts(&machine.json(&["replay"]), "make.md"), json!([2, holds, 0, 0]));
+    }
 }
 
 #[test]

@@ -136,8 +136,13 @@ impl<'a> Player<'a> {
     }
 
     /// The latest request and its answer had this many tokens.
-    pub fn measure(&mut self, tokens: u32) {
-        self.log(|seq| Event::Measured(seq, tokens));
+    pub fn measure(&mut self, tokens: u32) -> Seq {
+        self.log(|seq| Event::Measured(seq, tokens))
+    }
+
+    /// All from `first` on was taken back.
+    pub fn rewind(&mut self, first: Seq) {
+        self.session.observe(Event::Rewound(first));
     }
 
     pub fn move_to(&mut self, folder: String) {

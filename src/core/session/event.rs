@@ -50,6 +50,8 @@ pub enum Event {
     Answered(Seq),
     /// That request and its answer had this many tokens together, by the provider's count.
     Measured(Seq, u32),
+    /// The messages from this one on were taken back, the latest answer among them.
+    Rewound(Seq),
     /// The working directory is now this folder.
     Moved(Seq, String),
     /// A message of ours is in the log.

@@ -139,6 +139,7 @@ impl Session {
             Event::Compacted(seq) => self.pipeline.record(seq, Fact::Compacted),
             Event::Answered(seq) => self.pipeline.record(seq, Fact::Answered),
             Event::Measured(seq, tokens) => self.pipeline.record(seq, Fact::Measured(tokens)),
+            Event::Rewound(first) => self.pipeline.record(first, Fact::Rewound),
             Event::Moved(seq, folder) => self.move_to(seq, folder),
             Event::Sent(message) => self.pipeline.see(message),
             Event::Rewritten { sent, .. } => self.pipeline.see_only(&sent),

@@ -26,9 +26,11 @@ export interface SessionEvent {
   seq: number
   time: number
   data: any
-  /** An object where it replaces visible messages. */
-  surfaceOp?: 'append' | object
+  surfaceOp?: 'append' | Replacement
 }
+
+/** The first and the last of the visible messages that an event replaces. */
+export type Replacement = { startSeq: number; endSeq: number } | { start: number; end: number }
 
 export interface SessionHeader {
   id: string

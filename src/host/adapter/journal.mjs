@@ -33,6 +33,7 @@ export class Journal {
   /** @type {Map<string, string>} What was typed after each `/rule` that has no answer yet, by the command's id. */
   #ruleCommands = new Map()
   #turn = 0
+  #lastReply = -1
   #isBootstrapTurn = false
 
   /**
@@ -161,6 +162,10 @@ export class Journal {
     const replaces = typeof surfaceOp === 'object'
     this.length = seq + 1
     this.#batch.replacesMessages ||= replaces
+    if (replaces && !(type === 'user/message' && host.isCheckpoint(data))) {
+      const { start, end } = host.rangeOf(surfaceOp)
+      if (start <= this.#lastReply && this.#lastReply <= end) this.add({ rewound: start })
+    }
     switch (type) {
       case 'turn/start':
         this.#turn = data.turn
@@ -176,6 +181,7 @@ export class Journal {
       case 'assistant/message':
         // One that replaces others was written by a plugin, such as a rewind.
         if (replaces) break
+        this.#lastReply = seq
         this.add({ answered: seq })
         if (data.usage) this.add({ measured: [seq, host.tokensOf(data.usage)] })
         break

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 
 /** @import { Entering, LastRequest, Outgoing, Window } from '../../binding/index.js' */
 /** @import { Agent, CompactionPolicy, Context, Message, Session } from './dsh.js' */
-/** @import { SessionHeader, Source } from './dsh.js' */
+/** @import { Replacement, SessionHeader, Source } from './dsh.js' */
 
 export const PACKAGE = 'dsh-prompter'
 
@@ -90,6 +90,11 @@ function senderOf(message, header) {
 /** @param {Message} message */
 export function isCheckpoint({ source }) {
   return source.kind === 'compact-checkpoint' || (source.kind === 'plugin' && source.plugin === 'compact')
+}
+
+/** @param {Replacement} replacement */
+export function rangeOf(replacement) {
+  return 'startSeq' in replacement ? { start: replacement.startSeq, end: replacement.endSeq } : replacement
 }
 
 /** @param {Pick<Message, 'content'>} message */
