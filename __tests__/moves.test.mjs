@@ -26,6 +26,23 @@ test('going back and forth between two folders sends each file once, as the bare
   assert.equal(count(ours.requests.at(-1), 'no longer appl'), count(ours.requests[0], 'no longer appl'))
 })
 
+test("in another project, the first project's files do not push out the user's own", async () => {
+  const rules = (name, lines) => `${`A rule of ${name}, as long as most are.\n`.repeat(lines)}The end of ${name}.`
+  const options = {
+    files: {
+      'home/.dsh/AGENTS.md': rules('the user', 800),
+      'repo/AGENTS.md': rules('the project', 650),
+      'repo/CLAUDE.md': rules('the team', 650),
+      'other/.git/HEAD': '',
+    },
+    steps: [{ say: 'Move', replies: [cd('../other')] }, { command: '/compact' }, { say: 'Go on' }, { say: 'And on' }],
+  }
+  const [ours, bare] = await Promise.all([converse(options), converse({ ...options, plugin: false })])
+  const hasAll = (request) => count(request, 'The end of the user.')
+  assert.equal(hasAll(mainRequests(bare).at(-1)), 1)
+  assert.deepEqual(mainRequests(ours).map(hasAll), [0, 1, 1, 1])
+})
+
 test('blocks hold after a move, in a subagent that starts elsewhere, and on resuming with no eventAt', async (t) => {
   const host = await startHost({
     patch: shim(['noEventAt']),

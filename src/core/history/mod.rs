@@ -220,6 +220,12 @@ impl History {
         &self.entered
     }
 
+    /// Whether the agent now works in a project that does not hold the workspace.
+    pub fn is_in_other_project(&self) -> bool {
+        let mut roots = self.locations.projects.iter();
+        roots.any(|root| paths::contains(root, &self.current_folder) && !paths::contains(root, &self.workspace))
+    }
+
     pub fn home(&self) -> &str {
         &self.home
     }

@@ -150,6 +150,8 @@ pub struct Item {
     pub flaws: Vec<KeyedCause>,
     /// For a rule of a subfolder: only calls that are made in or below this folder match it.
     pub folder: Option<String>,
+    /// For a file: it is the user's own, and meant for every project.
+    pub is_global: bool,
     /// For a rule that its description stands for: the model has called for it once it has read this file.
     pub described_file: Option<String>,
     /// It is never sent, and only quoted when it stops a call.
@@ -201,6 +203,7 @@ impl Item {
             unless_ran: Vec::new(),
             flaws: Vec::new(),
             folder: None,
+            is_global: false,
             described_file: None,
             is_silent: false,
             examples: Examples::default(),

@@ -191,6 +191,7 @@ impl Pipeline {
         let limits = Limits {
             files: &self.file_config.as_deref().unwrap_or(config).instructions,
             window: self.window,
+            is_in_other_project: self.history.is_in_other_project(),
             last_reply: self.history.last_reply(),
             compaction_before_last: self.history.compaction().map_or(0, |last| last.previous),
         };

@@ -32,6 +32,8 @@ const ROOM_FOR_SMALL_ITEMS: usize = 4096;
 pub struct Limits<'a> {
     pub files: &'a InstructionsConfig,
     pub window: Option<Window>,
+    /// The agent has moved out of the project that it began in.
+    pub is_in_other_project: bool,
     /// What has matched since this is what the model is working on.
     pub last_reply: Seq,
     /// Its place in the log, or 0.
@@ -53,6 +55,8 @@ struct Claim<'c, 'a> {
     group: Group,
     /// AGENTS.md or its like. The host's own loader would send it, and the model must not be left with less.
     is_host_file: bool,
+    /// A global file, while the agent is in another project. The first project's files give way to it.
+    goes_first: bool,
     /// What the model has of a standing item.
     seen: Option<&'c str>,
     /// The model has all of it, as it is or before an edit, and goes on having all of it.
@@ -118,7 +122,7 @@ fn those<'s, 'c, 'a>(claims: &'s mut [Claim<'c, 'a>], test: impl Fn(&Claim) -> b
 }
 
 fn smallest_first(mut claims: Vec<&mut Claim>, room: usize, unit: Unit) -> usize {
-    claims.sort_by_cached_key(|claim| claim.size(unit));
+    claims.sort_by_cached_key(|claim| (!claim.goes_first, claim.size(unit)));
     fill(claims, room, unit)
 }
 
@@ -202,7 +206,9 @@ impl<'c, 'a> Claim<'c, 'a> {
             }
             Some(_) => Group::JustMatched,
         };
-        Self { choice, group, is_host_file, seen: seen.map(|seen| &*seen.text), stays_whole, granted: text.len() }
+        let goes_first = group == Group::AlwaysOn && item.is_global && limits.is_in_other_project;
+        let seen = seen.map(|seen| &*seen.text);
+        Self { choice, group, is_host_file, goes_first, seen, stays_whole, granted: text.len() }
     }
 
     fn stands(&self) -> bool {

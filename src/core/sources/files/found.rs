@@ -111,6 +111,7 @@ impl Site<'_> {
             item.conditions.merge(&prompt.to_item(String::new(), Some(base.into())).conditions);
         }
         item.folder = self.nested_folder();
+        item.is_global = self.layer == Layer::Global;
         if rule.description.is_some() {
             item.described_file = Some(importers.first().map_or(path, String::as_str).into());
         }
