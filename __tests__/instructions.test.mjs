@@ -98,6 +98,19 @@ test('an edit, an addition and a deletion each arrive as that file alone', async
   assert.match(run.commands.at(-1).text, /AGENTS\.md.*not valid text/)
 })
 
+test('a compaction in mid-turn restores a file as it is now, though no tool has touched it', async () => {
+  const run = await converse({
+    files: { 'repo/AGENTS.md': '<OLD>' },
+    steps: [
+      { say: 'one' },
+      { say: 'two', replies: [{ overflow: true, during: [{ write: 'AGENTS.md', text: '<NEW>' }] }] },
+    ],
+  })
+  assertClean(run)
+  assert.ok(run.requests.at(-2).compaction)
+  assert.deepEqual(counts(run.requests.at(-1), '<OLD>', '<NEW>'), [0, 1])
+})
+
 test('a repository cannot bring in secrets, nor a clone the files around it, and the user learns why', async () => {
   const run = await converse({
     files: {

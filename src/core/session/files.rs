@@ -18,8 +18,9 @@ pub(super) struct Files {
     discovery: Option<Discovery>,
     /// The files were left to the host, and the pipeline has been told so.
     has_stopped: bool,
-    /// Files may have changed that no tool has told us of.
-    is_new_turn: bool,
+    /// Files may have changed that no tool has told us of. A new turn must have those, and a compaction must not
+    /// restore their old text.
+    must_look_everywhere: bool,
     /// Unknown until a step has run.
     has_loader: Option<bool>,
     loader_settings: Map<String, Value>,
@@ -32,7 +33,7 @@ pub(super) struct Files {
 impl Files {
     pub fn observe(&mut self, event: &Event) {
         match event {
-            Event::TurnStarted(_) => self.is_new_turn = true,
+            Event::TurnStarted(_) | Event::Compacted(_) => self.must_look_everywhere = true,
             Event::Loader(settings) => {
                 self.has_loader = Some(settings.is_some());
                 let settings = settings.clone().unwrap_or_default();
@@ -67,7 +68,7 @@ impl Session {
             return None;
         }
         let scope = self.scan_scope(engine);
-        let everywhere = take(&mut self.files.is_new_turn) || for_report;
+        let everywhere = take(&mut self.files.must_look_everywhere) || for_report;
         self.files.has_stopped = false;
         self.files.discovery.get_or_insert_default().plan(scope, &self.pipeline, everywhere)
     }
